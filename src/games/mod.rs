@@ -1,0 +1,5 @@
+//! The registry of games.
+
+mod akari;
+mod sokoban;
+mod tiles;

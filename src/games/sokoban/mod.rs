@@ -1,0 +1,3 @@
+//! One game.
+
+mod board;

@@ -1,0 +1,113 @@
+//! Rectangles of cells, and the four directions.
+//!
+//! A cell is its index in reading order: `row * cols + col`, from 0 at the top left.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    pub(crate) fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
+    /// The direction in a mirror laid along the main diagonal.
+    pub(crate) fn transposed(self) -> Self {
+        match self {
+            Self::Up => Self::Left,
+            Self::Left => Self::Up,
+            Self::Down => Self::Right,
+            Self::Right => Self::Down,
+        }
+    }
+
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Right => "right",
+        }
+    }
+
+    pub(crate) fn letter(self) -> char {
+        char::from(self.word().as_bytes()[0])
+    }
+
+    /// Reads `u`, `d`, `l` or `r` in either case.
+    pub(crate) fn from_letter(letter: u8) -> Option<Self> {
+        match letter.to_ascii_lowercase() {
+            b'u' => Some(Self::Up),
+            b'd' => Some(Self::Down),
+            b'l' => Some(Self::Left),
+            b'r' => Some(Self::Right),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Size {
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+}
+
+impl Size {
+    /// The longest side of any board.
+    pub(crate) const MAX_SIDE: usize = 256;
+
+    pub(crate) fn area(self) -> usize {
+        self.rows * self.cols
+    }
+
+    pub(crate) fn cell(self, row: usize, col: usize) -> usize {
+        row * self.cols + col
+    }
+
+    pub(crate) fn row_col(self, cell: usize) -> (usize, usize) {
+        (cell / self.cols, cell % self.cols)
+    }
+
+    /// The next cell in `direction`, or `None` at the edge.
+    pub(crate) fn neighbour(self, cell: usize, direction: Direction) -> Option<usize> {
+        match direction {
+            Direction::Up => cell.checked_sub(self.cols),
+            Direction::Down => Some(cell + self.cols).filter(|&below| below < self.area()),
+            Direction::Left => (!cell.is_multiple_of(self.cols)).then(|| cell - 1),
+            Direction::Right => Some(cell + 1).filter(|next| !next.is_multiple_of(self.cols)),
+        }
+    }
+
+    pub(crate) fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
+        Direction::ALL.into_iter().filter_map(move |direction| self.neighbour(cell, direction))
+    }
+
+    /// The Manhattan distance between two cells.
+    pub(crate) fn distance(self, from: usize, to: usize) -> usize {
+        let ((from_row, from_col), (to_row, to_col)) = (self.row_col(from), self.row_col(to));
+        from_row.abs_diff(to_row) + from_col.abs_diff(to_col)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}x{}", self.rows, self.cols)
+    }
+}

@@ -1,0 +1,3 @@
+//! The `grade` command.
+
+fn main() {}

@@ -1,0 +1,95 @@
+//! The cores that `--jobs` allows, shared between a list of levels and the search inside one.
+//!
+//! Work stealing was turned down here: a thread that waits inside one level's search would pick up
+//! another whole level, and overrun the first one's time limit.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+#[derive(Debug)]
+pub(crate) struct Cores {
+    spare: AtomicUsize,
+}
+
+/// One core, lent until it is dropped.
+pub(crate) struct Core<'a>(&'a Cores);
+
+impl Drop for Core<'_> {
+    fn drop(&mut self) {
+        self.0.spare.fetch_add(1, Ordering::Relaxed);
+    }
+}
+
+impl Cores {
+    /// `jobs` cores, one of which the calling thread already holds.
+    pub(crate) fn new(jobs: usize) -> Self {
+        Self { spare: AtomicUsize::new(jobs.saturating_sub(1)) }
+    }
+
+    /// A core that nobody uses now. Ask again later: cores come free as other levels finish.
+    pub(crate) fn borrow(&self) -> Option<Core<'_>> {
+        let take_one = |spare: usize| spare.checked_sub(1);
+        self.spare
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one)
+            .ok()
+            .map(|_| Core(self))
+    }
+
+    /// Does `work` on every item, on as many cores as are spare, and keeps the items' order.
+    pub(crate) fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let next = AtomicUsize::new(0);
+        let done = Mutex::new(Vec::with_capacity(items.len()));
+        let working = AtomicUsize::new(1);
+        let drain = || {
+            let mut mine = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(index) else { break };
+                mine.push((index, work(item)));
+            }
+            done.lock().unwrap_or_else(|poison| poison.into_inner()).append(&mut mine);
+            // Whoever finishes last keeps a core for the caller; the others' go to running searches.
+            if working.fetch_sub(1, Ordering::Relaxed) > 1 {
+                drop(Core(self));
+            }
+        };
+        thread::scope(|scope| {
+            for core in std::iter::from_fn(|| self.borrow()).take(items.len().saturating_sub(1)) {
+                working.fetch_add(1, Ordering::Relaxed);
+                match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain) {
+                    Ok(_) => std::mem::forget(core),
+                    Err(_) => {
+                        working.fetch_sub(1, Ordering::Relaxed);
+                        break;
+                    }
+                }
+            }
+            drain();
+        });
+        let mut done = done.into_inner().unwrap_or_else(|poison| poison.into_inner());
+        done.sort_unstable_by_key(|&(index, _)| index);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+/// As much stack as a main thread usually has, so that no result depends on which thread ran it.
+const STACK_BYTES: usize = 8 << 20;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn map_keeps_order_and_gives_every_core_back() {
+        let cores = Cores::new(3);
+        let numbers: Vec<u32> = (0..100).collect();
+        assert_eq!(cores.map(&numbers, |n| n * 2), (0..200).step_by(2).collect::<Vec<_>>());
+        let lent: Vec<_> = std::iter::from_fn(|| cores.borrow()).collect();
+        assert_eq!(lent.len(), 2);
+    }
+}
