@@ -1,3 +1,5 @@
 //! One game.
 
 mod board;
+mod measures;
+mod solver;
