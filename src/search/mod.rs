@@ -14,4 +14,4 @@ pub(crate) use memory::{Lease, MemoryPool};
 pub(crate) use outcome::Outcome;
 pub(crate) use progress::{Progress, Silent, Task};
 pub(crate) use random::Random;
-pub(crate) use tables::Tables;
+pub(crate) use tables::{Draft, Table, Tables};
