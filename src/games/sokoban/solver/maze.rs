@@ -144,6 +144,11 @@ impl Maze {
         self.next[cell as usize][direction as usize]
     }
 
+    /// The step from a cell to its neighbour.
+    pub(super) fn direction(&self, from: Cell, to: Cell) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&direction| self.step(from, direction) == to)
+    }
+
     /// The cells where `side` wants the boxes.
     pub(super) fn targets(&self, side: Side) -> &[Cell] {
         match side {

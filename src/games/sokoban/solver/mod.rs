@@ -2,12 +2,15 @@
 
 mod bound;
 mod floor;
+mod guide;
 mod layouts;
 mod level;
 mod maze;
 mod plan;
 mod search;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use self::level::Level;
@@ -16,7 +19,7 @@ use self::search::Search;
 use self::tree::Aim;
 use super::board::Board;
 use crate::grid::Direction;
-use crate::puzzle::Metric;
+use crate::puzzle::{Effort, Guide, Metric};
 use crate::search::{Budget, Meter, Outcome, Stop};
 
 /// The nodes that the exact search gets before each turn of the search for any plan.
@@ -68,6 +71,16 @@ pub(super) fn solve(board: &Board, metric: Metric, budget: &Budget) -> Outcome<D
         (None, Some(stop)) => Outcome::Open { lower_bound, plan: None, stop },
         (None, None) => Outcome::Unsolvable,
     }
+}
+
+/// Answers about half-played plans. `optimum` is the proved optimum, if one is known.
+pub(super) fn guide(
+    board: &Board,
+    metric: Metric,
+    optimum: Option<u64>,
+    effort: Effort,
+) -> Box<dyn Guide> {
+    guide::new(board, metric, optimum, effort.into())
 }
 
 /// The search for any plan, which a level that is too hard to prove falls back on.

@@ -36,8 +36,7 @@ impl Plan {
         let mut plan = Self::default();
         let mut floor = Floor::new(maze);
         for (from, to) in pushes {
-            let leads_there = |&direction: &Direction| maze.step(from, direction) == to;
-            let Some(push) = Direction::ALL.into_iter().find(leads_there) else { break };
+            let Some(push) = maze.direction(from, to) else { break };
             floor.place(&at.boxes);
             floor.want(at.player);
             floor.walk_from(maze, maze.step(from, push.opposite()));

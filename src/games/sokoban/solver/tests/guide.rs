@@ -1,0 +1,125 @@
+//! The guide against brute force.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::super::super::board::Board;
+use super::super::guide::{self, Allowance};
+use super::oracle::{self, State};
+use super::{METRICS, SCALE};
+use crate::grid::Direction;
+use crate::puzzle::{Effort, Guide, Metric, Step};
+use crate::search::Random;
+
+struct Truth<'a> {
+    board: &'a Board,
+    metric: Metric,
+    distances: HashMap<State, u64>,
+}
+
+impl Truth<'_> {
+    fn optimum(&self) -> Option<u64> {
+        self.distances.get(&oracle::start(self.board)).copied()
+    }
+
+    fn moves(&self, state: &State) -> Vec<(Direction, State, u64)> {
+        let play = |way| {
+            oracle::play(self.board, self.metric, state, way).map(|(next, cost)| (way, next, cost))
+        };
+        Direction::ALL.into_iter().filter_map(play).collect()
+    }
+
+    fn is_best(&self, state: &State, next: &State, cost: u64) -> bool {
+        self.distances.get(next).is_some_and(|left| left + cost == self.distances[state])
+    }
+
+    fn cost(&self, steps: &[Step]) -> u64 {
+        let plan: Vec<_> = steps.iter().map(|step| step.direction().unwrap()).collect();
+        oracle::cost(self.board, self.metric, &plan)
+    }
+
+    /// Optimal plans from `state`, told apart by the steps that cost something.
+    fn count(&self, state: &State, known: &mut HashMap<State, u64>) -> u64 {
+        if self.distances[state] == 0 {
+            return 1;
+        }
+        if let Some(&count) = known.get(state) {
+            return count;
+        }
+        let (mut free, mut stack) = (BTreeSet::from([state.clone()]), vec![state.clone()]);
+        let mut count = 0;
+        while let Some(from) = stack.pop() {
+            for (_, next, cost) in self.moves(&from) {
+                if cost == 0 && free.insert(next.clone()) {
+                    stack.push(next);
+                } else if cost == 1 && self.is_best(state, &next, cost) {
+                    count += self.count(&next, known);
+                }
+            }
+        }
+        known.insert(state.clone(), count);
+        count
+    }
+
+    /// Asks everything about every prefix of a plan that mostly plays well.
+    fn check(&self, guide: &dyn Guide, random: &mut Random) {
+        let (mut state, mut steps, mut spent, mut kept) = (oracle::start(self.board), vec![], 0, 0);
+        for _ in 0..12 {
+            let context = format!("{:?} {:?} after {steps:?}", self.board, self.metric);
+            let total = self.distances.get(&state).map(|left| spent + left);
+            let on_course = total.is_some() && total == self.optimum();
+            kept = if on_course { steps.len() } else { kept };
+            assert_eq!(guide.can_finish(&steps), Some(total.is_some()), "{context}");
+            assert_eq!(guide.on_optimal_course(&steps), Some(on_course), "{context}");
+            let finished = guide.cheapest_finish(&steps).map(|rest| [&steps[..], &rest].concat());
+            assert_eq!(finished.map(|plan| self.cost(&plan)), total, "{context}");
+            let nearest = guide.nearest_optimal(&steps);
+            assert_eq!(nearest.as_ref().map(|plan| self.cost(plan)), self.optimum(), "{context}");
+            assert!(nearest.is_none_or(|plan| plan.starts_with(&steps[..kept])), "{context}");
+
+            let mut moves = self.moves(&state);
+            random.shuffle(&mut moves);
+            if total.is_some() && random.below(4) > 0 {
+                moves.sort_by_key(|(_, next, cost)| self.is_best(&state, next, *cost));
+            }
+            let Some((direction, next, cost)) = moves.pop() else { break };
+            steps.push(Step::Move(direction));
+            (state, spent) = (next, spent + cost);
+        }
+    }
+}
+
+#[test]
+fn answers_match_brute_force_whatever_the_size_of_the_table() {
+    let mut random = Random::new(2);
+    let mut solvable = 0;
+    for round in 0..60 * SCALE {
+        let board = oracle::random_board(&mut random, 5, 2 + round / 60 % 3);
+        let metric = METRICS[round % 2];
+        let truth = Truth { board: &board, metric, distances: oracle::distances(&board, metric) };
+        solvable += usize::from(truth.optimum().is_some());
+
+        let whole = guide::new(&board, metric, None, Effort::Thorough.into());
+        truth.check(&*whole, &mut random);
+        let start = oracle::start(&board);
+        let count = truth.optimum().map_or(0, |_| truth.count(&start, &mut HashMap::new()));
+        for cap in [0, 2, u64::MAX] {
+            assert_eq!(whole.count_optimal(cap), Some(count.min(cap)), "{board:?} {metric:?}");
+        }
+        if truth.optimum().is_some() {
+            let allowance = Allowance { level: random.below(30) as u64, question: u64::MAX };
+            truth.check(&*guide::new(&board, metric, truth.optimum(), allowance), &mut random);
+        }
+    }
+    assert!(solvable >= 15, "only {solvable} boards had a solution");
+}
+
+#[test]
+fn a_spent_allowance_gives_no_answer() {
+    let board = oracle::board(&["@      ", " $ $ $ ", "       ", "  ...  "]);
+    let guide = guide::new(&board, Metric::Moves, None, Allowance { level: 2, question: 2 });
+    assert_eq!(guide.can_finish(&[]), None);
+    assert_eq!(guide.on_optimal_course(&[]), None);
+    assert_eq!(guide.cheapest_finish(&[]), None);
+    assert_eq!(guide.nearest_optimal(&[]), None);
+    assert_eq!(guide.count_optimal(2), None);
+}

@@ -1,0 +1,98 @@
+//! The solver against brute force, and on boards at the limits.
+
+mod guide;
+mod oracle;
+
+use std::sync::Arc;
+
+use super::super::board::Board;
+use super::solve;
+use crate::grid::Direction;
+use crate::puzzle::Metric;
+use crate::search::{Budget, Machine, Outcome, Random, Silent, Stop};
+
+const METRICS: [Metric; 2] = [Metric::Moves, Metric::Pushes];
+
+/// An optimised build has time for many more random boards.
+const SCALE: usize = if cfg!(debug_assertions) { 1 } else { 100 };
+
+fn solve_within(board: &Board, metric: Metric, nodes: u64) -> Outcome<Direction> {
+    solve(board, metric, &Budget::counted(&Machine::isolated(), nodes))
+}
+
+/// The proved optimum, after replaying its plan.
+fn optimum(board: &Board, metric: Metric) -> Option<u64> {
+    match solve_within(board, metric, u64::MAX) {
+        Outcome::Optimal { cost, plan } => {
+            assert_eq!(oracle::cost(board, metric, &plan), cost, "{board:?} {metric:?}");
+            Some(cost)
+        }
+        Outcome::Unsolvable => None,
+        open @ Outcome::Open { .. } => panic!("{open:?}"),
+    }
+}
+
+fn optima(rows: &[impl AsRef<str>]) -> [Option<u64>; 2] {
+    METRICS.map(|metric| optimum(&oracle::board(rows), metric))
+}
+
+#[test]
+fn optima_and_bounds_match_brute_force() {
+    let mut random = Random::new(1);
+    let mut solvable = 0;
+    for round in 0..100 * SCALE {
+        let board = oracle::random_board(&mut random, 5, 2 + round / 100 % 4);
+        let metric = METRICS[round % 2];
+        let truth = oracle::distances(&board, metric).get(&oracle::start(&board)).copied();
+        assert_eq!(optimum(&board, metric), truth, "{board:?} {metric:?}");
+        solvable += usize::from(truth.is_some());
+        match solve_within(&board, metric, random.below(30) as u64) {
+            Outcome::Optimal { cost, .. } => assert_eq!(Some(cost), truth),
+            Outcome::Unsolvable => assert_eq!(None, truth),
+            Outcome::Open { lower_bound, plan, stop } => {
+                assert_eq!(stop, Stop::Nodes);
+                assert!(truth.is_none_or(|truth| lower_bound <= truth), "{board:?} {metric:?}");
+                assert!(plan.is_none_or(|plan| oracle::cost(&board, metric, &plan) > lower_bound));
+            }
+        }
+    }
+    assert!(solvable >= 25, "only {solvable} boards had a solution");
+}
+
+#[test]
+fn odd_boards() {
+    assert_eq!(optima(&["@"]), [Some(0); 2]);
+    assert_eq!(optima(&["@ *"]), [Some(0); 2]);
+    assert_eq!(optima(&["@ $ .#*"]), [Some(3), Some(2)]);
+    assert_eq!(optima(&["@$.# $."]), [None; 2]);
+    assert_eq!(optima(&["@$ #."]), [None; 2]);
+    assert_eq!(optima(&["+$ "]), [None; 2]);
+}
+
+#[test]
+fn every_width_of_matching_and_of_key() {
+    for boxes in [8, 9, 17, 33, 65, 130] {
+        let rows = [
+            format!("@{}", "  ".repeat(boxes)),
+            " $".repeat(boxes) + " ",
+            " .".repeat(boxes) + " ",
+        ];
+        assert_eq!(optimum(&oracle::board(&rows), Metric::Pushes), Some(boxes as u64));
+    }
+}
+
+#[test]
+fn a_large_open_board() {
+    let mut rows = vec![" ".repeat(256); 256];
+    rows[100].replace_range(90..112, "@         $          .");
+    rows[101].replace_range(110..111, "*");
+    assert_eq!(optima(&rows), [Some(20), Some(11)]);
+}
+
+#[test]
+fn a_refused_lease_stops_the_search_with_a_true_bound() {
+    let board = oracle::board(&["@      ", " $ $ $ ", "       ", "  ...  "]);
+    let machine = Machine::new(1, 1000, None, Arc::new(Silent));
+    let outcome = solve(&board, Metric::Pushes, &Budget::counted(&machine, u64::MAX));
+    assert_eq!(outcome, Outcome::Open { lower_bound: 8, plan: None, stop: Stop::Memory });
+}

@@ -1,0 +1,129 @@
+//! Seeded boards, and a brute-force solver that shares nothing with the real one.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::super::super::board::{Board, Terrain};
+use crate::grid::{Direction, Size};
+use crate::puzzle::Metric;
+use crate::search::Random;
+
+/// The boxes' cells in rising order, and the player's.
+pub(super) type State = (Vec<usize>, usize);
+
+pub(super) fn start(board: &Board) -> State {
+    (board.boxes().to_vec(), board.player())
+}
+
+pub(super) fn is_solved(board: &Board, state: &State) -> bool {
+    state.0.iter().all(|&cell| board.terrain()[cell] == Terrain::Goal)
+}
+
+/// The state after a step and the step's cost, if it is legal.
+pub(super) fn play(
+    board: &Board,
+    metric: Metric,
+    (boxes, player): &State,
+    direction: Direction,
+) -> Option<(State, u64)> {
+    let floor_after = |cell| {
+        let next = board.size().neighbour(cell, direction)?;
+        (board.terrain()[next] != Terrain::Wall).then_some(next)
+    };
+    let player = floor_after(*player)?;
+    let mut boxes = boxes.clone();
+    let Ok(pushed) = boxes.binary_search(&player) else {
+        return Some(((boxes, player), u64::from(metric == Metric::Moves)));
+    };
+    boxes[pushed] = floor_after(player).filter(|beyond| !boxes.contains(beyond))?;
+    boxes.sort_unstable();
+    Some(((boxes, player), 1))
+}
+
+/// The cost of a plan, which must be legal and solve the level.
+pub(super) fn cost(board: &Board, metric: Metric, plan: &[Direction]) -> u64 {
+    let (end, cost) = plan.iter().fold((start(board), 0), |(state, spent), &direction| {
+        let (next, cost) = play(board, metric, &state, direction).expect("a legal step");
+        (next, spent + cost)
+    });
+    assert!(is_solved(board, &end), "{plan:?} does not solve {board:?}");
+    cost
+}
+
+/// The cheapest finish from every state that can be reached and has one.
+pub(super) fn distances(board: &Board, metric: Metric) -> HashMap<State, u64> {
+    let mut sources = HashMap::from([(start(board), Vec::new())]);
+    let mut stack = vec![start(board)];
+    while let Some(state) = stack.pop() {
+        for direction in Direction::ALL {
+            let Some((next, cost)) = play(board, metric, &state, direction) else { continue };
+            if !sources.contains_key(&next) {
+                stack.push(next.clone());
+            }
+            sources.entry(next).or_default().push((state.clone(), cost));
+        }
+    }
+    let solved = sources.keys().filter(|state| is_solved(board, state));
+    let mut queue: VecDeque<_> = solved.map(|state| (state, 0)).collect();
+    let mut distances = HashMap::new();
+    while let Some((state, distance)) = queue.pop_front() {
+        if distances.contains_key(state) {
+            continue;
+        }
+        distances.insert(state.clone(), distance);
+        for (source, cost) in &sources[state] {
+            if *cost == 0 {
+                queue.push_front((source, distance));
+            } else {
+                queue.push_back((source, distance + 1));
+            }
+        }
+    }
+    distances
+}
+
+/// Draws a board from XSB rows of equal length.
+pub(super) fn board(rows: &[impl AsRef<str>]) -> Board {
+    let size = Size { rows: rows.len(), cols: rows[0].as_ref().len() };
+    let symbols: Vec<_> = rows.iter().flat_map(|row| row.as_ref().chars()).collect();
+    let cells = |kinds: &str| -> Vec<_> {
+        (0..size.area()).filter(|&cell| kinds.contains(symbols[cell])).collect()
+    };
+    let ground = |symbol: &char| match symbol {
+        '#' => Terrain::Wall,
+        '.' | '*' | '+' => Terrain::Goal,
+        _ => Terrain::Floor,
+    };
+    Board::new(size, symbols.iter().map(ground).collect(), cells("$*"), &cells("@+")).unwrap()
+}
+
+/// A board without a border. Half of them are symmetric, and many have no solution.
+pub(super) fn random_board(random: &mut Random, longest_side: usize, most_boxes: usize) -> Board {
+    loop {
+        let mut side = || longest_side - random.below(3);
+        let size = Size { rows: side(), cols: side() };
+        let symmetry = random.below(8);
+        let twin = |cell: usize| match (symmetry, size.row_col(cell)) {
+            (0, (row, col)) => size.cell(size.rows - 1 - row, col),
+            (1, _) => size.area() - 1 - cell,
+            (2, (row, col)) if size.rows == size.cols => size.cell(col, row),
+            (3, (row, col)) if size.rows == size.cols => size.cell(col, size.rows - 1 - row),
+            _ => cell,
+        };
+        let mut scatter = |times: usize, margin: usize| -> Vec<usize> {
+            let mut inside = |length: usize| margin + random.below(length - 2 * margin);
+            let firsts = (0..times).map(|_| size.cell(inside(size.rows), inside(size.cols)));
+            let orbit = |cell| std::iter::successors(Some(cell), |&cell| Some(twin(cell))).take(4);
+            firsts.flat_map(orbit).collect()
+        };
+        let count = 1 + scatter(1, 0)[0] % most_boxes;
+        let mut terrain = vec![Terrain::Floor; size.area()];
+        for (ground, times) in [(Terrain::Wall, size.area() / 7), (Terrain::Goal, count)] {
+            scatter(times, 0).into_iter().for_each(|cell| terrain[cell] = ground);
+        }
+        let boxes = scatter(count, usize::from(count > 1));
+        match Board::new(size, terrain, boxes, &[random.below(size.area())]) {
+            Ok(board) if board.boxes().len() <= most_boxes => return board,
+            _ => {}
+        }
+    }
+}
