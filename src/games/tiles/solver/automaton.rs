@@ -10,6 +10,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::LazyLock;
 
 use crate::grid::Direction;
+use crate::search::Random;
 
 /// What the automaton remembers of the moves so far.
 pub(super) type State = u16;
@@ -52,25 +53,29 @@ impl Automaton {
     fn up_to(length: usize) -> Self {
         let mut forbidden = Vec::new();
         let mut automaton = Self::forbidding(&forbidden);
-        let mut known = HashMap::from([(Walk::of(&[]).effect, vec![Extent::default()])]);
-        let mut walks = vec![Vec::new()];
+        let mut floor = Floor::new();
+        let mut first_with_effect = HashMap::from([(0, Walk::default())]);
+        let mut walks = vec![Walk::default()];
         for _ in 0..length {
             let mut longer = Vec::new();
-            for walk in &walks {
-                let state = walk.iter().try_fold(Self::START, |at, &way| automaton.after(at, way));
-                let allowed =
-                    |&way: &Direction| state.and_then(|at| automaton.after(at, way)).is_some();
-                for direction in Direction::ALL.into_iter().filter(allowed) {
-                    let moves = [walk, &[direction][..]].concat();
-                    let Walk { effect, extent } = Walk::of(&moves);
-                    let earlier = known.entry(effect).or_default();
-                    if earlier.iter().any(|other| other.is_inside(extent)) {
-                        forbidden.push(moves);
-                    } else {
-                        earlier.push(extent);
-                        longer.push(moves);
+            for walk in walks {
+                let state = walk.moves().try_fold(Self::START, |at, way| automaton.after(at, way));
+                floor.play(walk.moves());
+                for direction in Direction::ALL {
+                    if state.and_then(|state| automaton.after(state, direction)).is_none() {
+                        continue;
                     }
+                    let walk = walk.then(direction);
+                    floor.play([direction]);
+                    let first = *first_with_effect.entry(floor.fingerprint).or_insert(walk);
+                    if first != walk && first.stays_inside(walk) && floor.is_undone_by(first) {
+                        forbidden.push(walk.moves().collect());
+                    } else {
+                        longer.push(walk);
+                    }
+                    floor.play([direction.opposite()]);
                 }
+                floor.play(walk.backwards());
             }
             walks = longer;
             automaton = Self::forbidding(&forbidden);
@@ -108,50 +113,77 @@ impl Automaton {
     }
 }
 
-/// How far a walk strays from its start in each direction.
-#[derive(Clone, Copy, Default)]
-struct Extent([i8; 4]);
-
-impl Extent {
-    fn is_inside(self, other: Self) -> bool {
-        self.0.iter().zip(other.0).all(|(&mine, theirs)| mine <= theirs)
-    }
-}
-
-/// A row and a column, counted from the blank's start.
-type Spot = (i8, i8);
-
-/// A walk of the blank on an endless board.
+/// Up to [`LONGEST`] moves of the blank, two bits each.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Walk {
-    /// Each cell whose tile has changed, in order, with the cell that its tile came from.
-    effect: Vec<(Spot, Spot)>,
-    extent: Extent,
+    bits: u32,
+    length: u32,
 }
 
 impl Walk {
-    fn of(moves: &[Direction]) -> Self {
-        let mut effect = Vec::with_capacity(moves.len() + 1);
-        effect.push(((0, 0), (0, 0)));
-        let (mut blank, mut extent) = (0, Extent::default());
-        for &direction in moves {
-            let (row, col) = effect[blank].0;
-            let (spot, reach) = match direction {
-                Direction::Up => ((row - 1, col), 1 - row),
-                Direction::Down => ((row + 1, col), row + 1),
-                Direction::Left => ((row, col - 1), 1 - col),
-                Direction::Right => ((row, col + 1), col + 1),
-            };
-            extent.0[direction as usize] = extent.0[direction as usize].max(reach);
-            let tile = effect.iter().position(|&(cell, _)| cell == spot).unwrap_or_else(|| {
-                effect.push((spot, spot));
-                effect.len() - 1
-            });
-            effect[blank].1 = std::mem::replace(&mut effect[tile].1, (0, 0));
-            blank = tile;
+    fn then(self, direction: Direction) -> Self {
+        Self { bits: self.bits | (direction as u32) << (2 * self.length), length: self.length + 1 }
+    }
+
+    fn moves(self) -> impl DoubleEndedIterator<Item = Direction> {
+        (0..self.length).map(move |at| Direction::ALL[(self.bits >> (2 * at) & 3) as usize])
+    }
+
+    fn backwards(self) -> impl Iterator<Item = Direction> {
+        self.moves().rev().map(Direction::opposite)
+    }
+
+    /// How far the walk strays from its start in one direction.
+    fn reach(self, direction: Direction) -> i32 {
+        let offsets = self.moves().scan(0, |offset, step| {
+            *offset += i32::from(step == direction) - i32::from(step == direction.opposite());
+            Some(*offset)
+        });
+        offsets.fold(0, i32::max)
+    }
+
+    fn stays_inside(self, other: Self) -> bool {
+        Direction::ALL.into_iter().all(|direction| self.reach(direction) <= other.reach(direction))
+    }
+}
+
+/// A board on which no walk meets an edge. A tile is named by the cell that it starts on.
+struct Floor {
+    tiles: Vec<usize>,
+    blank: usize,
+    keys: Vec<[u64; 2]>,
+    /// Equal for equal positions. It only proposes a match, which is then replayed.
+    fingerprint: u64,
+    displaced: i32,
+}
+
+impl Floor {
+    const SIDE: usize = 4 * LONGEST + 1;
+
+    fn new() -> Self {
+        let (area, mut random) = (Self::SIDE * Self::SIDE, Random::new(0));
+        let keys = (0..area).map(|_| [random.next(), random.next()]).collect();
+        Self { tiles: (0..area).collect(), blank: area / 2, keys, fingerprint: 0, displaced: 0 }
+    }
+
+    fn play(&mut self, moves: impl IntoIterator<Item = Direction>) {
+        const STEPS: [isize; 4] = [-(Floor::SIDE as isize), Floor::SIDE as isize, -1, 1];
+        for direction in moves {
+            let (from, to) =
+                (self.blank.wrapping_add_signed(STEPS[direction as usize]), self.blank);
+            let tile = self.tiles[from];
+            let key = |cell: usize| self.keys[tile][0].wrapping_mul(self.keys[cell][1]);
+            self.fingerprint ^= key(from) ^ key(to);
+            self.displaced += i32::from(tile == from) - i32::from(tile == to);
+            (self.tiles[to], self.blank) = (tile, from);
         }
-        effect.retain(|(cell, origin)| cell != origin);
-        effect.sort_unstable();
-        Self { effect, extent }
+    }
+
+    fn is_undone_by(&mut self, walk: Walk) -> bool {
+        self.play(walk.backwards());
+        let undone = self.displaced == 0;
+        self.play(walk.moves());
+        undone
     }
 }
 

@@ -3,12 +3,12 @@
 //! It needs no table, so every search starts here. [`measures::linear_conflict`] says why the bound
 //! is sound; this module only keeps it up to date, one line at a time.
 
-use super::super::board::BLANK;
-use super::super::measures;
 use super::automaton::{Automaton, State};
 use super::probe::{Plan, Prober, Watch};
+use crate::games::tiles::board::BLANK;
+use crate::games::tiles::measures;
 use crate::grid::{Direction, Size};
-use crate::search::Stop;
+use crate::search::{Random, Stop};
 
 /// A row and a column.
 type Spot = [u8; 2];
@@ -51,6 +51,26 @@ impl ConflictProber {
             prober.leavers[axis] = (0..lines).map(|line| prober.count(axis, line as u8)).collect();
         }
         prober
+    }
+
+    /// The estimate after a move, if it is legal, and what to XOR into a hash of the position.
+    pub(super) fn preview(&mut self, direction: Direction) -> Option<(u32, u64)> {
+        let to = self.blank;
+        let undo = self.advance(direction, Automaton::START, u32::MAX)?;
+        let [home_row, home_col] = self.homes[self.cell(to)];
+        let key = |[row, col]: Spot| {
+            Random::new(u32::from_le_bytes([home_row, home_col, row, col]).into()).next()
+        };
+        let seen = (self.estimate, key(self.blank) ^ key(to));
+        self.retreat(&undo);
+        Some(seen)
+    }
+
+    /// The position after a legal move.
+    pub(super) fn after(&self, direction: Direction) -> Self {
+        let mut next = self.clone();
+        next.advance(direction, Automaton::START, u32::MAX);
+        next
     }
 
     /// How many tiles must leave a row (axis 0) or a column (axis 1).

@@ -6,9 +6,9 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
-use super::super::board::BLANK;
-use super::super::measures;
 use super::probe::Plan;
+use crate::games::tiles::board::BLANK;
+use crate::games::tiles::measures;
 use crate::grid::{Direction, Size};
 
 /// A plan from `tiles` to `goal`, or `None` if there is none.

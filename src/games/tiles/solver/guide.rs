@@ -23,25 +23,32 @@ static TABLE_HOLDER: LazyLock<Machine> = LazyLock::new(Machine::isolated);
 /// The most tiles held while mapping, over all positions at one distance from the start.
 const MAP_TILES: usize = 4 << 20;
 
-/// The nodes that one task may spend without tables, and then with them.
+/// The nodes that one task may spend.
 #[derive(Clone, Copy)]
 struct Allowance {
-    plain: u64,
+    /// On a board that has no tables.
+    without_tables: u64,
+    /// On one that has, before turning to them.
+    before_tables: u64,
     with_tables: u64,
 }
 
 impl Allowance {
+    const fn new(without_tables: u64, before_tables: u64, with_tables: u64) -> Self {
+        Self { without_tables, before_tables, with_tables }
+    }
+
     fn for_level(effort: Effort) -> Self {
         match effort {
-            Effort::Quick => Self { plain: 1_500_000, with_tables: 0 },
-            Effort::Thorough => Self { plain: 30_000_000, with_tables: 150_000_000 },
+            Effort::Quick => Self::new(1_500_000, 500_000, 5_000_000),
+            Effort::Thorough => Self::new(30_000_000, 500_000, 100_000_000),
         }
     }
 
     fn for_question(effort: Effort) -> Self {
         match effort {
-            Effort::Quick => Self { plain: 200_000, with_tables: 0 },
-            Effort::Thorough => Self { plain: 400_000, with_tables: 2_000_000 },
+            Effort::Quick => Self::new(200_000, 50_000, 300_000),
+            Effort::Thorough => Self::new(400_000, 10_000, 2_000_000),
         }
     }
 }
@@ -171,13 +178,12 @@ impl TileGuide {
         Self { board: board.clone(), optimum, effort, solvable, map: OnceLock::new() }
     }
 
-    /// Tries `task` without tables, and then with them. Where they exist, the first try is short.
+    /// Tries `task` without tables, and then with them.
     fn search<T>(
         &self,
         allowance: Allowance,
         task: impl Fn(&mut Searcher) -> Result<T, Stop>,
     ) -> Option<T> {
-        const SHORT_TRY_SHARE: u64 = 32;
         let (board, size, goal) = (&self.board, self.board.size(), self.board.goal());
         let attempt = |prepare: &dyn Fn(&[u16]) -> _, nodes| {
             let automaton = match Shape::is_tiny(size) {
@@ -187,9 +193,8 @@ impl TileGuide {
             let watch = Watch::new(Meter::counted(nodes));
             task(&mut Searcher { board, prepare, automaton, watch }).ok()
         };
-        let shape =
-            Shape::of(size, measures::blank_cell(goal)).filter(|_| allowance.with_tables > 0);
-        let plain = allowance.plain / if shape.is_some() { SHORT_TRY_SHARE } else { 1 };
+        let shape = Shape::of(size, measures::blank_cell(goal));
+        let plain = shape.map_or(allowance.without_tables, |_| allowance.before_tables);
         attempt(&|tiles| Some(Box::new(ConflictProber::new(size, tiles, goal))), plain).or_else(
             || {
                 let tier = Supply::new(&TABLE_HOLDER, shape?).weakest()?;

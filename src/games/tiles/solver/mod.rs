@@ -1,9 +1,11 @@
 //! The optimal sliding-tile solver: IDA*, under stronger bounds as the search earns them.
 //!
-//! A proof always comes with the first of the shortest plans in the order of [`Direction::ALL`], so
-//! tables and threads change only the time taken. `docs/solvers/tiles.md` gives the whole method.
+//! A search that ends within its limits returns the first of the shortest plans in the order of
+//! [`Direction::ALL`], so tables and threads change only the time taken.
+//! `docs/solvers/tiles.md` gives the whole method.
 
 mod automaton;
+mod beam;
 mod conflict;
 mod construct;
 mod guide;
@@ -39,12 +41,12 @@ pub(super) fn solve(board: &Board, budget: &Budget) -> Outcome<Direction> {
     if !measures::is_solvable(size, start, goal) {
         return Outcome::Unsolvable;
     }
-    let mut bound = 0;
-    let searched = deepen(board, budget, &mut bound);
+    let (mut bound, mut watch) = (0, Watch::new(budget.meter()));
+    let searched = deepen(board, budget, &mut watch, &mut bound);
     let cost = u64::from(bound);
     match searched {
         Ok(plan) => Outcome::Optimal { cost, plan },
-        Err(stop) => match construct::construct(size, start, goal) {
+        Err(stop) => match beam::good_plan(board, watch.meter.spent(), &budget.machine.memory) {
             Some(plan) if plan.len() as u64 == cost => Outcome::Optimal { cost, plan },
             plan => Outcome::Open { lower_bound: cost, plan, stop },
         },
@@ -68,12 +70,16 @@ pub(super) fn warm(machine: &Machine) -> Result<(), String> {
 }
 
 /// Raises `bound`, which is always proved, until a plan meets it.
-fn deepen(board: &Board, budget: &Budget, bound: &mut u32) -> Result<Plan, Stop> {
+fn deepen(
+    board: &Board,
+    budget: &Budget,
+    watch: &mut Watch,
+    bound: &mut u32,
+) -> Result<Plan, Stop> {
     let (size, start, goal) = (board.size(), board.start(), board.goal());
     let mut prober: Box<dyn Prober> = Box::new(ConflictProber::new(size, start, goal));
     let shape = Shape::of(size, measures::blank_cell(goal));
     let mut supply = shape.map(|shape| Supply::new(budget.machine, shape));
-    let mut watch = Watch::new(budget.meter());
     let seconds = budget.time_left().map_or(0, |left| left.as_secs()).max(60);
     let patience = seconds.saturating_mul(PATIENCE_PER_SECOND);
     watch.patience = patience;
@@ -92,9 +98,9 @@ fn deepen(board: &Board, budget: &Budget, bound: &mut u32) -> Result<Plan, Stop>
         let iteration = Iteration { prober: &*prober, automaton, bound: *bound };
         let before = watch.meter.spent();
         let found = if expected > WORTH_SHARING && budget.time_left().is_some() {
-            iteration.run_shared(size, measures::blank_cell(start), budget, &mut watch)
+            iteration.run_shared(size, measures::blank_cell(start), budget, watch)
         } else {
-            iteration.run_alone(&mut watch)
+            iteration.run_alone(watch)
         };
         let nodes = watch.meter.spent() - before;
         supply.iter().for_each(|supply| supply.credit(prober.node_cost() * nodes));

@@ -150,3 +150,12 @@ fn pruning_and_sharing_keep_the_plan() {
         assert_eq!(iteration.run_shared(board.size(), blank, &budget, &mut watch), Ok(Some(plan)));
     }
 }
+
+#[test]
+fn beam_search_shortens_the_plan_of_an_unproved_board() {
+    let board = random_solvable(Size { rows: 4, cols: 5 }, &mut Random::new(8));
+    let plan = beam::good_plan(&board, 500_000, &Machine::isolated().memory).unwrap();
+    let constructed = construct::construct(board.size(), board.start(), board.goal()).unwrap();
+    assert_eq!(played(&board, &plan), board.goal());
+    assert!(3 * plan.len() < 2 * constructed.len(), "{} {}", plan.len(), constructed.len());
+}

@@ -179,7 +179,7 @@ impl Layout {
         occupancy.first_zone as usize + usize::from(occupancy.label(blank as u8))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn land(&self, cells: Cells, slide: &Slide) -> Landing {
         let passed = (cells >> slide.between.0) as u8 & slide.between.1;
         let cells = cells ^ slide.ends;

@@ -1,8 +1,8 @@
 //! When tables are loaded or built, and who does it.
 //!
 //! All searches of a run on one [`Shape`] pay into one account. A tier is fetched once the work
-//! done, plus the work about to be done, comes to half of what fetching it costs. Costs are rough
-//! nanoseconds reckoned from counts, never read from the clock.
+//! done, plus the work about to be done, comes to a share of what fetching it costs. Costs are
+//! rough nanoseconds reckoned from counts, never read from the clock.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, TryLockError, Weak};
@@ -16,6 +16,9 @@ use crate::search::{Budget, Lease, Machine, Meter, Stop};
 
 /// Part of every table's name. Raise it when the meaning of a table's bits changes.
 const FORMAT: u32 = 1;
+
+/// For each tier, how many times the work earned it may cost. The first speeds searches up most.
+const EAGERNESS: [u64; TIERS] = [8, 2];
 
 const BUILD_COST_PER_ENTRY: u64 = 8;
 const ENTRIES_LOADED_PER_COST: u64 = 16;
@@ -73,7 +76,7 @@ impl<'a> Supply<'a> {
         let (groups, slot) = (&self.partitions[level], &self.account.tiers[level]);
         let earned = self.account.work.load(Ordering::Relaxed).saturating_add(expected);
         let least_cost: u64 = groups.iter().map(|&homes| self.load_cost(homes)).sum();
-        if slot.get().is_some() || earned < least_cost / 2 {
+        if slot.get().is_some() || earned < least_cost / EAGERNESS[level] {
             return slot.get().cloned();
         }
         let mut retry_at = loop {
@@ -99,7 +102,7 @@ impl<'a> Supply<'a> {
                 Some(left) => left > Duration::from_nanos(cost),
                 None => meter.clone().spend(cost / BUILD_COST_PER_ENTRY / ENTRIES_PER_NODE).is_ok(),
             };
-            if earned < cost / 2 || !affordable {
+            if earned < cost / EAGERNESS[level] || !affordable {
                 break;
             }
             match self.fetch(groups, cost > least_cost, meter) {
