@@ -1,3 +1,4 @@
 //! One game.
 
 mod board;
+mod solver;

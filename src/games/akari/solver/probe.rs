@@ -1,0 +1,65 @@
+//! Failed-literal probing: a fact that leads to a conflict is false in every solution.
+
+use super::model::{Fact, Var};
+use super::state::State;
+use crate::search::{Meter, Stop};
+
+/// Probes until nothing more follows, and says whether a solution may still exist.
+pub(super) fn probe(state: &mut State, meter: &mut Meter) -> Result<bool, Stop> {
+    let model = state.model;
+    let mut prober = Prober { harmless_at: vec![usize::MAX; 2 * model.vars().len()] };
+    // Most failures are next to a clue, so the rest of the board waits until these run out.
+    let mut by_clues: Vec<Var> =
+        model.clues().flat_map(|clue| model.clue_cells(clue)).copied().collect();
+    let mut all: Vec<Var> = model.vars().rev().collect();
+    loop {
+        let known = state.trail().len();
+        if !prober.sweep(state, &mut by_clues, meter)? {
+            return Ok(false);
+        }
+        if state.trail().len() > known {
+            continue;
+        }
+        if !prober.sweep(state, &mut all, meter)? {
+            return Ok(false);
+        }
+        if state.trail().len() == known {
+            return Ok(true);
+        }
+    }
+}
+
+struct Prober {
+    /// For each fact, the length of the trail when it was last seen to lead to no conflict.
+    harmless_at: Vec<usize>,
+}
+
+impl Prober {
+    fn sweep(
+        &mut self,
+        state: &mut State,
+        vars: &mut Vec<Var>,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        vars.retain(|&var| state.is_open(var));
+        for fact in vars.iter().flat_map(|&var| [Fact::new(var, true), Fact::new(var, false)]) {
+            let known = state.trail().len();
+            if !state.is_open(fact.var()) || self.harmless_at[fact.index()] == known {
+                continue;
+            }
+            let harmless = state.assume(fact).is_ok();
+            if harmless {
+                // Whatever follows from these facts has just been drawn too.
+                for implied in &state.trail()[known..] {
+                    self.harmless_at[implied.index()] = known;
+                }
+            }
+            state.rewind(known);
+            if !harmless && state.assume(fact.negated()).is_err() {
+                return Ok(false);
+            }
+            state.pay(meter)?;
+        }
+        Ok(true)
+    }
+}

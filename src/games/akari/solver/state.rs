@@ -1,0 +1,164 @@
+//! A partly decided model, and all that the rules then force.
+//!
+//! Every deduction here holds for every solution, whatever its size.
+
+use super::model::{Fact, Model, Var};
+use crate::search::{Meter, Stop};
+
+/// How many facts are propagated for one node of a budget.
+const FACTS_PER_NODE: u64 = 32;
+
+/// No solution agrees with the facts so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Conflict;
+
+#[derive(Clone)]
+pub(super) struct State<'a> {
+    pub(super) model: &'a Model,
+    values: Vec<Option<bool>>,
+    trail: Vec<Fact>,
+    /// How much of the trail has had its consequences drawn.
+    settled: usize,
+    unpaid: u64,
+}
+
+impl<'a> State<'a> {
+    /// The state that the clues and the givens force, unless they contradict each other.
+    pub(super) fn new(model: &'a Model) -> Option<Self> {
+        let vars = model.vars().len();
+        let (values, trail) = (vec![None; vars], Vec::with_capacity(vars));
+        let mut state = Self { model, values, trail, settled: 0, unpaid: 0 };
+        model.givens().iter().try_for_each(|&fact| state.record(fact)).ok()?;
+        model.clues().try_for_each(|clue| state.check_clue(clue)).ok()?;
+        state.propagate().ok()?;
+        Some(state)
+    }
+
+    #[inline]
+    pub(super) fn value(&self, var: Var) -> Option<bool> {
+        self.values[var as usize]
+    }
+
+    pub(super) fn is_open(&self, var: Var) -> bool {
+        self.value(var).is_none()
+    }
+
+    /// Whether everything is decided, which makes the bulbs a solution.
+    pub(super) fn is_complete(&self) -> bool {
+        self.trail.len() == self.values.len()
+    }
+
+    pub(super) fn bulbs(&self) -> impl Iterator<Item = Var> {
+        self.model.cells().filter(|&cell| self.value(cell) == Some(true))
+    }
+
+    /// The facts in the order that they became known.
+    pub(super) fn trail(&self) -> &[Fact] {
+        &self.trail
+    }
+
+    /// Adds a fact and its consequences. After a conflict, [rewind](Self::rewind) before going on.
+    pub(super) fn assume(&mut self, fact: Fact) -> Result<(), Conflict> {
+        self.record(fact)?;
+        self.propagate()
+    }
+
+    /// Forgets all but the first `length` facts of the trail.
+    pub(super) fn rewind(&mut self, length: usize) {
+        self.unpaid += (self.trail.len() - length) as u64;
+        for fact in self.trail.drain(length..) {
+            self.values[fact.var() as usize] = None;
+        }
+        self.settled = length;
+    }
+
+    /// Charges for one node, and for the facts that were rewound since the last charge.
+    pub(super) fn pay(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        meter.spend(1 + std::mem::take(&mut self.unpaid) / FACTS_PER_NODE)
+    }
+
+    #[inline]
+    fn record(&mut self, fact: Fact) -> Result<(), Conflict> {
+        match self.value(fact.var()) {
+            None => {
+                self.values[fact.var() as usize] = Some(fact.bulb());
+                self.trail.push(fact);
+                Ok(())
+            }
+            Some(bulb) if bulb == fact.bulb() => Ok(()),
+            Some(_) => Err(Conflict),
+        }
+    }
+
+    fn propagate(&mut self) -> Result<(), Conflict> {
+        let model = self.model;
+        while let Some(&fact) = self.trail.get(self.settled) {
+            self.settled += 1;
+            let var = fact.var();
+            if model.is_cell(var) {
+                for segment in model.ends(var) {
+                    if fact.bulb() {
+                        self.fill(segment, var)?;
+                    } else {
+                        self.check_segment(segment)?;
+                    }
+                }
+                model.clues_beside(var).iter().try_for_each(|&clue| self.check_clue(clue))?;
+            } else if fact.bulb() {
+                self.check_segment(var)?;
+            } else {
+                // The cells of an empty segment can only be lit from across it.
+                for &cell in model.members(var) {
+                    self.record(Fact::new(cell, false))?;
+                    self.record(Fact::new(model.crossing(cell, var), true))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A segment holds at most one bulb.
+    fn fill(&mut self, segment: Var, bulb: Var) -> Result<(), Conflict> {
+        self.record(Fact::new(segment, true))?;
+        let mut others = self.model.members(segment).iter().filter(|&&cell| cell != bulb);
+        others.try_for_each(|&cell| self.record(Fact::new(cell, false)))
+    }
+
+    /// A segment holds a bulb only if one of its cells does.
+    #[inline]
+    fn check_segment(&mut self, segment: Var) -> Result<(), Conflict> {
+        let wanted = match self.value(segment) {
+            Some(false) => return Ok(()),
+            value => value.is_some(),
+        };
+        let cells = self.model.members(segment).iter();
+        let mut possible = cells.filter(|&&cell| self.value(cell) != Some(false));
+        match possible.next() {
+            None => self.record(Fact::new(segment, false)),
+            Some(&only) if wanted && self.is_open(only) && possible.next().is_none() => {
+                self.record(Fact::new(only, true))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn check_clue(&mut self, clue: u32) -> Result<(), Conflict> {
+        let (cells, need) = (self.model.clue_cells(clue), self.model.need(clue));
+        let (mut placed, mut open) = (0, 0);
+        for &cell in cells {
+            placed += u32::from(self.value(cell) == Some(true));
+            open += u32::from(self.is_open(cell));
+        }
+        if placed > need || placed + open < need {
+            return Err(Conflict);
+        }
+        if open > 0 && (placed == need || placed + open == need) {
+            for &cell in cells {
+                if self.is_open(cell) {
+                    self.record(Fact::new(cell, placed < need))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
