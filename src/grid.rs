@@ -4,11 +4,18 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Direction {
+    #[serde(alias = "Up", alias = "UP")]
     Up,
+    #[serde(alias = "Down", alias = "DOWN")]
     Down,
+    #[serde(alias = "Left", alias = "LEFT")]
     Left,
+    #[serde(alias = "Right", alias = "RIGHT")]
     Right,
 }
 
@@ -97,6 +104,37 @@ impl Size {
 
     pub(crate) fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> {
         Direction::ALL.into_iter().filter_map(move |direction| self.neighbour(cell, direction))
+    }
+
+    /// Which cells can be reached from `starts`, where `may_enter` allows a step in a direction.
+    pub(crate) fn flood(
+        self,
+        starts: impl IntoIterator<Item = usize>,
+        may_enter: impl Fn(Direction, usize) -> bool,
+    ) -> Vec<bool> {
+        let mut reached = vec![false; self.area()];
+        let mut edge: Vec<usize> = starts.into_iter().inspect(|&cell| reached[cell] = true).collect();
+        while let Some(cell) = edge.pop() {
+            for direction in Direction::ALL {
+                if let Some(next) = self.neighbour(cell, direction)
+                    && !reached[next]
+                    && may_enter(direction, next)
+                {
+                    reached[next] = true;
+                    edge.push(next);
+                }
+            }
+        }
+        reached
+    }
+
+    /// # Errors
+    /// A message, if a side is longer than `longest`.
+    pub(crate) fn within(self, longest: usize) -> Result<(), String> {
+        if self.rows.max(self.cols) <= longest {
+            return Ok(());
+        }
+        Err(format!("a {self} board is past the limit of {longest}x{longest}"))
     }
 
     /// The Manhattan distance between two cells.

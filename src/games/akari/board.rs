@@ -44,9 +44,7 @@ impl Board {
 pub(super) fn check_size(size: Size) -> Result<(), String> {
     if size.rows.min(size.cols) == 0 {
         Err(format!("a {size} board has no cells"))
-    } else if size.rows.max(size.cols) > Size::MAX_SIDE {
-        Err(format!("a {size} board is past the limit of {0}x{0}", Size::MAX_SIDE))
     } else {
-        Ok(())
+        size.within(Size::MAX_SIDE)
     }
 }

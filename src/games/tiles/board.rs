@@ -41,14 +41,14 @@ impl Board {
 pub(super) fn check_size(size: Size) -> Result<(), String> {
     if size.rows.min(size.cols) < 2 {
         Err(format!("a {size} board is too small: the least is 2x2"))
-    } else if size.rows.max(size.cols) > MAX_SIDE {
-        Err(format!("a {size} board is past the limit of {MAX_SIDE}x{MAX_SIDE}"))
     } else {
-        Ok(())
+        size.within(MAX_SIDE)
     }
 }
 
-fn check_tiles(size: Size, tiles: &[u16]) -> Result<(), String> {
+/// # Errors
+/// The end of a sentence that says why `tiles` is no arrangement of this size.
+pub(super) fn check_tiles(size: Size, tiles: &[u16]) -> Result<(), String> {
     if tiles.len() != size.area() {
         return Err(format!("has {} cells, but {size} takes {}", tiles.len(), size.area()));
     }

@@ -1,5 +1,157 @@
-//! One game.
+//! Sliding tiles: slide numbered tiles through one blank until they stand as in the goal.
 
 mod board;
+mod formats;
+mod goals;
 mod measures;
+mod rules;
 mod solver;
+
+use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
+use crate::diagnostic::Flaw;
+use crate::grid::Direction;
+use crate::puzzle::{
+    Answer, Directions, Drawn, Effort, Game, Goal, Guide, Position, Puzzle, Reading, Rereading, Settings, Slip,
+    Step, Style,
+};
+use crate::search::{Budget, Machine, Outcome};
+use crate::source::Snippet;
+use board::Board;
+use formats::Blanks;
+
+pub(super) struct Tiles;
+
+impl Game for Tiles {
+    fn name(&self) -> &'static str {
+        "tiles"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["tiles"]
+    }
+
+    fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
+        let levels = formats::read_levels(file, &Blanks::new(settings), settings.goal.unwrap_or_default());
+        levels
+            .into_iter()
+            .map(|level| {
+                let formats::Level { board, text, max_length } = level?;
+                Ok(Drawn { max_length, ..Drawn::new(TilesPuzzle::new(board, settings), text) })
+            })
+            .collect()
+    }
+
+    fn warm(&self, machine: &Machine) -> Result<(), String> {
+        solver::warm(machine)
+    }
+}
+
+#[derive(Clone)]
+struct TilesPuzzle {
+    board: Board,
+    directions: Directions,
+    notation: MoveNotation,
+    blanks: Blanks,
+}
+
+impl TilesPuzzle {
+    fn new(board: Board, settings: &Settings) -> Self {
+        Self {
+            board,
+            directions: settings.directions.unwrap_or_default(),
+            notation: MoveNotation::new(settings, NumberedMove::NamesPiece),
+            blanks: Blanks::new(settings),
+        }
+    }
+
+    /// Turns the blank's direction into the course's, or back.
+    fn translate(&self, direction: Direction) -> Direction {
+        match self.directions {
+            Directions::Blank => direction,
+            Directions::Tile => direction.opposite(),
+        }
+    }
+
+    fn read_moves(&self, text: Snippet<'_>) -> Result<Reading, Flaw> {
+        let mut reading = read_answer(&self.notation, text.lines())?;
+        if let Answer::Plan(plan) = &mut reading.answer {
+            plan.convert(|step| match step {
+                Step::Move(direction) => Step::Move(self.translate(direction)),
+                other => other,
+            });
+        }
+        Ok(reading)
+    }
+}
+
+impl Puzzle for TilesPuzzle {
+    fn style(&self) -> Style {
+        Style { step: "move", unit: "move", ordered: true }
+    }
+
+    fn identity(&self) -> String {
+        let list = |tiles: &[u16]| tiles.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
+        format!("tiles {}\n{}\n{}", self.board.size(), list(self.board.start()), list(self.board.goal()))
+    }
+
+    fn read_plan(&self, text: Snippet<'_>) -> Result<Reading, Flaw> {
+        let moves = self.read_moves(text);
+        match (formats::read_sequence(text, &self.board, &self.blanks), moves) {
+            (None, moves) => moves,
+            // Programs often print the start and the goal above their moves, but a longer run of
+            // boards is the plan itself.
+            (Some(Ok(boards)), _) if boards.steps().len() > 1 && !boards.steps().contains(&Step::Jump) => Ok(boards),
+            (Some(_), Ok(moves)) if moves.says_something() => Ok(moves),
+            (Some(Ok(boards)), Err(flaw)) if boards.steps().is_empty() && self.board.start() != self.board.goal() => {
+                Err(flaw)
+            }
+            (Some(boards), _) => boards,
+        }
+    }
+
+    fn write_plan(&self, steps: &[Step]) -> String {
+        let directions = steps.iter().filter_map(|step| step.direction());
+        self.notation.write(directions.map(|direction| (self.translate(direction), false)))
+    }
+
+    fn name_step(&self, step: Step) -> String {
+        match step {
+            Step::Move(direction) => MoveNotation::name(self.translate(direction)),
+            Step::Slide { piece, direction } => format!("{piece} {}", MoveNotation::name(direction)),
+            Step::Mark { .. } | Step::Jump => "a new board".to_owned(),
+        }
+    }
+
+    fn start(&self) -> Box<dyn Position + '_> {
+        Box::new(rules::Tray::new(&self.board, self.directions))
+    }
+
+    fn solve(&self, budget: &Budget<'_>) -> Outcome<Step> {
+        solver::solve(&self.board, budget).map(Step::Move)
+    }
+
+    fn guide(&self, optimum: Option<u64>, effort: Effort) -> Box<dyn Guide> {
+        solver::guide(&self.board, optimum, effort)
+    }
+
+    fn rereadings(&self) -> Vec<Rereading> {
+        let mut rereadings = move_rereadings(match self.directions {
+            Directions::Blank => "the plan works if each direction is the tile's, but here it names the blank's move",
+            Directions::Tile => "the plan works if each direction is the blank's, but here it names the tile's move",
+        });
+        let size = self.board.size();
+        for (goal, name) in [
+            (Goal::BlankLast, "with the blank last"),
+            (Goal::BlankFirst, "with the blank first"),
+            (Goal::Snail, "in a spiral"),
+        ] {
+            if let Ok(board) = Board::new(size, self.board.start().to_vec(), goals::arrange(goal, size))
+                && board != self.board
+            {
+                let message = format!("the plan puts the tiles in order {name}, which is not this level's goal");
+                rereadings.push(Rereading::of_rules(Slip::OtherGoal, message, Self { board, ..self.clone() }));
+            }
+        }
+        rereadings
+    }
+}

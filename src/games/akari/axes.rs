@@ -1,0 +1,91 @@
+//! How a course names cells with two numbers.
+
+use crate::grid::Size;
+use crate::puzzle::{Coordinates, Origin, Rereading, Settings, Slip, Step};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Axes {
+    size: Size,
+    column_first: bool,
+    from_one: bool,
+    from_bottom: bool,
+}
+
+impl Axes {
+    pub(super) fn new(size: Size, settings: &Settings) -> Self {
+        Self {
+            size,
+            column_first: settings.coordinates == Some(Coordinates::XY),
+            from_one: settings.origin == Some(Origin::One),
+            from_bottom: false,
+        }
+    }
+
+    /// `x y` from 1 at the bottom left, as `.lup` files count.
+    pub(super) fn from_bottom_left(size: Size) -> Self {
+        Self { size, column_first: true, from_one: true, from_bottom: true }
+    }
+
+    pub(super) fn counts_from_bottom(self) -> bool {
+        self.from_bottom
+    }
+
+    /// The bulb that a pair names. Numbers far off the board stay far off it.
+    pub(super) fn step(self, (first, second): (i64, i64)) -> Step {
+        let from_zero = |number: i64| number.clamp(-30_000, 30_000) - i64::from(self.from_one);
+        let (row, col) = if self.column_first { (second, first) } else { (first, second) };
+        Step::Mark { row: self.flip(from_zero(row)) as i16, col: from_zero(col) as i16 }
+    }
+
+    pub(super) fn pair(self, step: Step) -> (i64, i64) {
+        let Step::Mark { row, col } = step else { return (-1, -1) };
+        let origin = i64::from(self.from_one);
+        let (row, col) = (self.flip(row.into()) + origin, i64::from(col) + origin);
+        if self.column_first { (col, row) } else { (row, col) }
+    }
+
+    pub(super) fn name(self, step: Step) -> String {
+        let (first, second) = self.pair(step);
+        format!("({first}, {second})")
+    }
+
+    pub(super) fn name_cell(self, cell: usize) -> String {
+        self.name(Step::mark(self.size, cell))
+    }
+
+    fn flip(self, row: i64) -> i64 {
+        if self.from_bottom { self.size.rows as i64 - 1 - row } else { row }
+    }
+
+    /// "(row, column) from 0 at the top left".
+    pub(super) fn describe(self) -> String {
+        let order = if self.column_first { "(column, row)" } else { "(row, column)" };
+        let corner = if self.from_bottom { "bottom" } else { "top" };
+        format!("{order} from {} at the {corner} left", u8::from(self.from_one))
+    }
+
+    /// Every other convention, the nearest first.
+    pub(super) fn rereadings(self) -> Vec<Rereading> {
+        let mut rereadings = Vec::new();
+        for changes in [0b001, 0b010, 0b100, 0b011, 0b101, 0b110, 0b111] {
+            let [swapped, shifted, flipped] = [0, 1, 2].map(|bit| changes >> bit & 1 == 1);
+            let other = Self {
+                column_first: self.column_first ^ swapped,
+                from_one: self.from_one ^ shifted,
+                from_bottom: self.from_bottom ^ flipped,
+                ..self
+            };
+            let message = format!("the bulbs work as {}, but here cells are {}", other.describe(), self.describe());
+            let slips = [(swapped, Slip::SwappedAxes), (shifted, Slip::Origin), (flipped, Slip::FlippedAxis)];
+            let slips = slips.into_iter().filter_map(|(differs, slip)| differs.then_some(slip));
+            rereadings.push(Rereading::of_steps(slips, message, move |step| other.step(self.pair(step))));
+        }
+        let last_col = self.size.cols as i16 - 1;
+        let message = format!("the bulbs work with columns counted from the right, but here cells are {}", self.describe());
+        rereadings.push(Rereading::of_steps([Slip::FlippedAxis], message, move |step| match step {
+            Step::Mark { row, col } => Step::Mark { row, col: last_col - col },
+            other => other,
+        }));
+        rereadings
+    }
+}

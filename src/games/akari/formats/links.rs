@@ -1,0 +1,90 @@
+//! Boards on one line: Simon Tatham's game ids, and puzz.link or pzv addresses.
+
+use super::Level;
+use crate::diagnostic::Flaw;
+use crate::games::akari::board::{Square, check_size};
+use crate::grid::Size;
+use crate::source::Snippet;
+use crate::text::quoted;
+
+/// What one character of a body stands for: perhaps a wall, then some white cells.
+type Run = (Option<Square>, usize);
+
+struct Link<'a> {
+    size: Size,
+    body: Snippet<'a>,
+    decode: fn(u8) -> Option<Run>,
+    may_be_short: bool,
+}
+
+pub(super) fn is_link(text: &str) -> bool {
+    let line = Snippet { text, start: 0 };
+    tatham(line).or_else(|| address(line)).is_some()
+}
+
+/// `None` if the line is neither form.
+pub(super) fn read(line: Snippet<'_>) -> Option<Result<Level, Flaw>> {
+    Some(level(line, &tatham(line).or_else(|| address(line))?))
+}
+
+fn level(line: Snippet<'_>, link: &Link<'_>) -> Result<Level, Flaw> {
+    let Link { size, body, .. } = *link;
+    check_size(size).map_err(|message| Flaw::new(line.span(), message))?;
+    let mut squares = Vec::with_capacity(size.area());
+    for (at, c) in body.text.char_indices() {
+        let symbol = body.slice(at, at + c.len_utf8());
+        let Some((wall, whites)) = u8::try_from(c).ok().and_then(link.decode) else {
+            return Err(Flaw::new(symbol.span(), format!("{} has no meaning in this board", quoted(symbol.text))));
+        };
+        // In an address the last clue may promise white cells that the board has no room for.
+        let needed = if link.may_be_short { 1 } else { usize::from(wall.is_some()) + whites };
+        if squares.len() + needed > size.area() {
+            return Err(Flaw::new(symbol.span(), format!("this is past the last cell of a {size} board")));
+        }
+        squares.extend(wall.into_iter().chain(std::iter::repeat_n(Square::White, whites)));
+    }
+    let short = format!("the text gives only {} of the {} cells", squares.len(), size.area());
+    let is_short = squares.len() < size.area();
+    if is_short && !link.may_be_short {
+        return Err(Flaw::new(line.span(), short));
+    }
+    squares.resize(size.area(), Square::White);
+    let mut level = Level::new(size, squares, format!("{}\n", line.text), line.span())?;
+    level.warnings.extend(is_short.then(|| Flaw::new(line.span(), format!("{short}; the rest are taken as white"))));
+    Ok(level)
+}
+
+/// `7x7:b2eBc1d`, perhaps with generator settings before the colon.
+fn tatham(line: Snippet<'_>) -> Option<Link<'_>> {
+    let (head, body) = line.text.split_once(':')?;
+    let (cols, rest) = head.split_once('x')?;
+    let rows = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+    let size = Size { rows: rows.parse().ok()?, cols: cols.parse().ok()? };
+    let decode = |byte| match byte {
+        b'a'..=b'z' => Some((None, usize::from(byte - b'a') + 1)),
+        b'B' => Some((Some(Square::Wall), 0)),
+        b'0'..=b'4' => Some((Some(Square::Clue(byte - b'0')), 0)),
+        _ => None,
+    };
+    let is_title = body.is_empty() || line.text.contains(' ');
+    (!is_title).then(|| Link { size, body: line.after(head.len() + 1), decode, may_be_short: false })
+}
+
+/// `https://puzz.link/p?akari/COLS/ROWS/body`.
+fn address(line: Snippet<'_>) -> Option<Link<'_>> {
+    let (_, query) = line.text.split_once('?')?;
+    let rest = ["akari/", "lightup/"].iter().find_map(|name| query.strip_prefix(name))?;
+    let mut parts = rest.strip_prefix("v:/").unwrap_or(rest).splitn(3, '/');
+    let (cols, rows) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    let body = line.after(line.text.len() - parts.next().unwrap_or_default().len());
+    let decode = |byte| match byte {
+        b'0'..=b'4' => Some((Some(Square::Clue(byte - b'0')), 0)),
+        b'5'..=b'9' => Some((Some(Square::Clue(byte - b'5')), 1)),
+        b'a'..=b'e' => Some((Some(Square::Clue(byte - b'a')), 2)),
+        b'g'..=b'z' => Some((None, usize::from(byte - b'g') + 1)),
+        b'.' => Some((Some(Square::Wall), 0)),
+        _ => None,
+    };
+    let body = body.before(body.text.trim_end_matches('/').len());
+    Some(Link { size: Size { rows, cols }, body, decode, may_be_short: true })
+}

@@ -1,0 +1,71 @@
+//! Akari boards as text. Symbols clash between the formats, so the format is settled first.
+
+mod grids;
+mod links;
+mod lup;
+mod pzprv3;
+mod rows;
+
+use super::board::{Board, Square};
+use crate::diagnostic::Flaw;
+use crate::grid::Size;
+use crate::source::{Snippet, Span};
+
+pub(super) use lup::after_repeated_board;
+pub(super) use rows::Alphabet;
+
+pub(super) struct Level {
+    pub(super) board: Board,
+    pub(super) text: String,
+    pub(super) warnings: Vec<Flaw>,
+    pub(super) counts_from_bottom: bool,
+}
+
+impl Level {
+    fn new(size: Size, squares: Vec<Square>, text: String, place: Span) -> Result<Self, Flaw> {
+        let board = Board::new(size, squares).map_err(|message| Flaw::new(place, message))?;
+        Ok(Self { board, text, warnings: Vec::new(), counts_from_bottom: false })
+    }
+}
+
+/// A board drawn in a plan: where it stands, and each bulb's cell and place, in reading order.
+pub(super) struct Drawing {
+    pub(super) span: Span,
+    pub(super) bulbs: Vec<(usize, Span)>,
+}
+
+pub(super) fn read(file: Snippet<'_>, alphabet: &Alphabet) -> Vec<Result<Level, Flaw>> {
+    if let Some(level) = pzprv3::read(file) {
+        return vec![level.map(|(level, _)| level)];
+    }
+    if let Some(level) = lup::read(file) {
+        return vec![level];
+    }
+    let mut levels = grids::read_levels(file, alphabet);
+    levels.extend(file.lines().filter_map(|line| Some((line.start, links::read(line.trim())?))));
+    levels.sort_by_key(|&(start, _)| start);
+    levels.into_iter().map(|(_, level)| level).collect()
+}
+
+/// The boards of the level's size that a plan file draws, in order.
+pub(super) fn read_drawings(text: Snippet<'_>, size: Size, alphabet: &Alphabet) -> Result<Vec<Drawing>, Flaw> {
+    match pzprv3::read(text).transpose()? {
+        Some((level, drawing)) if level.board.size() == size => Ok(vec![drawing]),
+        Some((level, drawing)) => Err(wrong_size(drawing.span, level.board.size(), size)),
+        None => grids::read_drawings(text, size, alphabet),
+    }
+}
+
+fn wrong_size(place: Span, drawn: Size, level: Size) -> Flaw {
+    Flaw::new(place, format!("this board is {drawn}, but the level is {level}"))
+}
+
+/// The plain grid, a line a row.
+pub(super) fn write_grid(board: &Board) -> String {
+    let symbol = |square: &Square| match *square {
+        Square::White => '.',
+        Square::Wall => '#',
+        Square::Clue(wanted) => char::from(b'0' + wanted),
+    };
+    board.squares().chunks(board.size().cols).flat_map(|row| row.iter().map(symbol).chain(['\n'])).collect()
+}

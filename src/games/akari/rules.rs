@@ -1,0 +1,156 @@
+//! The rules of Akari, written to be read. The solver has its own model.
+
+use super::axes::Axes;
+use super::board::{Board, Square};
+use crate::grid::{Direction, Size};
+use crate::puzzle::{Fault, Ground, Look, Piece, Position, Step};
+use crate::text::{counted, listed};
+
+/// How many cells a message names. The board marks them all.
+const MOST_NAMED: usize = 40;
+
+#[derive(Clone)]
+pub(super) struct Gallery<'a> {
+    board: &'a Board,
+    axes: Axes,
+    /// The first bulb that lit each cell. A bulb lights its own.
+    lit_by: Vec<Option<usize>>,
+    dark_cells: usize,
+    /// The bulbs that the clues still want, counted once per clue.
+    bulbs_wanted: usize,
+}
+
+impl<'a> Gallery<'a> {
+    pub(super) fn new(board: &'a Board, axes: Axes) -> Self {
+        let lit_by = vec![None; board.size().area()];
+        let mut gallery = Self { board, axes, lit_by, dark_cells: 0, bulbs_wanted: 0 };
+        gallery.dark_cells = gallery.cells().filter(|&cell| gallery.is_dark(cell)).count();
+        gallery.bulbs_wanted = gallery.cells().filter_map(|cell| gallery.still_wants(cell)).sum();
+        gallery
+    }
+
+    fn cells(&self) -> std::ops::Range<usize> {
+        0..self.lit_by.len()
+    }
+
+    fn is_white(&self, cell: usize) -> bool {
+        self.board.squares()[cell] == Square::White
+    }
+
+    fn is_dark(&self, cell: usize) -> bool {
+        self.is_white(cell) && self.lit_by[cell].is_none()
+    }
+
+    fn has_bulb(&self, cell: usize) -> bool {
+        self.lit_by[cell] == Some(cell)
+    }
+
+    /// How many more bulbs the clue on `cell` wants, if there is one.
+    fn still_wants(&self, cell: usize) -> Option<usize> {
+        let Square::Clue(wanted) = self.board.squares()[cell] else { return None };
+        let beside = self.size().neighbours(cell).filter(|&next| self.has_bulb(next)).count();
+        Some(usize::from(wanted).saturating_sub(beside))
+    }
+
+    fn full_clue_beside(&self, cell: usize) -> Option<usize> {
+        self.size().neighbours(cell).find(|&next| self.still_wants(next) == Some(0))
+    }
+
+    fn takes_bulb(&self, cell: usize) -> bool {
+        self.is_dark(cell) && self.full_clue_beside(cell).is_none()
+    }
+
+    /// A white cell, and all that a bulb on it would light.
+    fn in_sight(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let rays = Direction::ALL.into_iter().flat_map(move |direction| {
+            let onward = move |&from: &usize| self.size().neighbour(from, direction).filter(|&next| self.is_white(next));
+            std::iter::successors(Some(cell), onward).skip(1)
+        });
+        [cell].into_iter().chain(rays)
+    }
+
+    fn check(&self, step: Step) -> Result<usize, Fault> {
+        let Some(cell) = step.marked_cell(self.size()) else {
+            let message = format!("is off the {} board, whose cells are {}", self.size(), self.axes.describe());
+            return Err(Fault::new(message, []));
+        };
+        if !self.is_white(cell) {
+            Err(Fault::new("is on a wall", [cell]))
+        } else if self.has_bulb(cell) {
+            Err(Fault::new("is on a cell that already has a bulb", [cell]))
+        } else if let Some(other) = self.lit_by[cell] {
+            Err(Fault::new(format!("is lit by the bulb at {}", self.axes.name_cell(other)), [cell, other]))
+        } else if let Some(clue) = self.full_clue_beside(cell) {
+            Err(Fault::new(format!("is one bulb too many for {}", self.name_clue(clue)), [cell, clue]))
+        } else {
+            Ok(cell)
+        }
+    }
+
+    fn name_clue(&self, cell: usize) -> String {
+        format!("the {} at {}", self.look(cell).glyph(), self.axes.name_cell(cell))
+    }
+}
+
+impl Position for Gallery<'_> {
+    fn size(&self) -> Size {
+        self.board.size()
+    }
+
+    fn apply(&mut self, step: Step) -> Result<u64, Fault> {
+        let bulb = self.check(step)?;
+        self.bulbs_wanted -= self.size().neighbours(bulb).filter_map(|next| self.still_wants(next)).count();
+        let newly_lit: Vec<usize> = self.in_sight(bulb).filter(|&cell| self.is_dark(cell)).collect();
+        self.dark_cells -= newly_lit.len();
+        for cell in newly_lit {
+            self.lit_by[cell] = Some(bulb);
+        }
+        Ok(1)
+    }
+
+    fn is_solved(&self) -> bool {
+        self.dark_cells == 0 && self.bulbs_wanted == 0
+    }
+
+    fn shortfall(&self) -> Fault {
+        let dark: Vec<usize> = self.cells().filter(|&cell| self.is_dark(cell)).collect();
+        let short: Vec<usize> = self.cells().filter(|&cell| self.still_wants(cell) > Some(0)).collect();
+        let names = |cells: &[usize]| listed(cells.iter().map(|&cell| self.axes.name_cell(cell)), MOST_NAMED);
+        let mut parts = Vec::new();
+        if !dark.is_empty() {
+            parts.push(format!("{} at {}", counted(dark.len(), "dark cell"), names(&dark)));
+        }
+        if !short.is_empty() {
+            parts.push(format!("{} short of bulbs at {}", counted(short.len(), "clue"), names(&short)));
+        }
+        Fault::new(parts.join(", and "), dark.into_iter().chain(short))
+    }
+
+    /// Bulbs are never taken back, so a cell that cannot take one now never will.
+    fn dead_end(&self) -> Option<Fault> {
+        let takes_bulb: Vec<bool> = self.cells().map(|cell| self.takes_bulb(cell)).collect();
+        let room = |clue| self.size().neighbours(clue).filter(|&next| takes_bulb[next]).count();
+        if let Some(clue) = self.cells().find(|&cell| self.still_wants(cell) > Some(room(cell))) {
+            return Some(Fault::new(format!("{} can no longer be met", self.name_clue(clue)), [clue]));
+        }
+        let cell = self.cells().find(|&cell| self.is_dark(cell) && !self.in_sight(cell).any(|seen| takes_bulb[seen]))?;
+        Some(Fault::new(format!("no bulb can light the cell at {} any more", self.axes.name_cell(cell)), [cell]))
+    }
+
+    fn legal_steps(&self) -> Vec<Step> {
+        self.cells().filter(|&cell| self.takes_bulb(cell)).map(|cell| Step::mark(self.size(), cell)).collect()
+    }
+
+    fn footprint(&self, step: Step) -> Vec<usize> {
+        self.check(step).map(|cell| self.in_sight(cell).collect()).unwrap_or_default()
+    }
+
+    fn look(&self, cell: usize) -> Look {
+        match self.board.squares()[cell] {
+            Square::Wall => Look { ground: Ground::Wall, piece: None },
+            Square::Clue(wanted) => Look { ground: Ground::Wall, piece: Some(Piece::Clue(wanted)) },
+            Square::White if self.is_dark(cell) => Look { ground: Ground::Dark, piece: None },
+            Square::White => Look { ground: Ground::Lit, piece: self.has_bulb(cell).then_some(Piece::Bulb) },
+        }
+    }
+}

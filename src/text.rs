@@ -1,0 +1,85 @@
+//! Wording helpers, and making users' text safe to show.
+
+use std::borrow::Cow;
+
+/// `text` on one line, with every character that could steer a terminal spelled out.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(steers) {
+        return Cow::Borrowed(text);
+    }
+    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    Cow::Owned(text.chars().map(spell).collect())
+}
+
+/// Control characters, line separators, and the marks that reorder what follows them.
+pub(crate) fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// A piece of a user's file for a message: printable, short and in backticks.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", printable(&shortened(text.trim(), 40)))
+}
+
+/// At most `most` characters of `text`, ending in an ellipsis if some were cut.
+pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    if text.chars().nth(most).is_none() {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(text.chars().take(most.saturating_sub(1)).chain(['…']).collect())
+}
+
+/// `1 box`, `2 boxes`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {}", plural(noun)),
+    }
+}
+
+pub(crate) fn plural(noun: &str) -> String {
+    let ending = if noun.ends_with('x') || noun.ends_with("sh") { "es" } else { "s" };
+    format!("{noun}{ending}")
+}
+
+/// `a, b and c`, or `a, b and 7 more` past `most` items.
+pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let more = items.count();
+    if more > 0 {
+        shown.push(format!("{more} more"));
+    }
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// The choice that `typed` is most likely a slip for.
+pub(crate) fn closest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = shortened(typed, 100).to_lowercase();
+    choices
+        .into_iter()
+        .map(|choice| (strsim::jaro_winkler(&typed, &choice.to_lowercase()), choice))
+        .filter(|&(likeness, _)| likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, choice)| choice)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_are_spelled_out() {
+        assert_eq!(printable("Zoë\u{1b}[2J\n\u{202e}"), "Zoë\\u{1b}[2J\\n\\u{202e}");
+    }
+
+    #[test]
+    fn lists_name_how_many_are_left_out() {
+        assert_eq!(listed(1..=1, 3), "1");
+        assert_eq!(listed(1..=3, 3), "1, 2 and 3");
+        assert_eq!(listed(1..=9, 2), "1, 2 and 7 more");
+    }
+}
