@@ -146,7 +146,7 @@ fn fields(text: &str, blanks: &Blanks) -> Option<Vec<Field>> {
 
 /// Settles the empty fields of one board's rows: the blank if there is no other, else nothing.
 pub(super) fn settle_empty_fields(rows: &mut [Row<'_>]) {
-    if rows.iter().any(|row| row.numbers().any(|number| number == BLANK.into())) {
+    if rows.iter().any(|row| row.numbers().any(|number| number == u64::from(BLANK))) {
         return;
     }
     let empties = |rows: &[Row<'_>]| rows.iter().flat_map(|row| &row.fields).filter(|field| field.is_none()).count();

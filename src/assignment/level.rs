@@ -1,0 +1,164 @@
+//! Loading levels from their files.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use crate::diagnostic::{Diagnostic, Failure, Flaw};
+use crate::games::Collection;
+use crate::puzzle::{Drawn, Game, OnIllegal, Puzzle, Settings};
+use crate::source::{ByteLimit, Source};
+use crate::text::counted;
+
+/// A valid level under one course's rules.
+pub(crate) struct Level {
+    /// The path as given.
+    pub(crate) file: String,
+    /// Its position in the file, from 1.
+    pub(crate) number: usize,
+    pub(crate) id: String,
+    pub(crate) game: &'static dyn Game,
+    pub(crate) puzzle: Box<dyn Puzzle>,
+    /// The level as a file of its own, in the format that it was written in.
+    pub(crate) text: String,
+    /// Stands for the board and the rules that its optimum depends on.
+    pub(crate) hash: String,
+    pub(crate) max_length: Option<u64>,
+    pub(crate) on_illegal: OnIllegal,
+    pub(crate) extract: Option<Regex>,
+    /// The [`Level::text_digest`] of its whole file and of its own text.
+    digests: [blake3::Hash; 2],
+}
+
+impl Level {
+    /// A digest of `text` that spaces and line ends do not change.
+    pub(crate) fn text_digest(text: &str) -> blake3::Hash {
+        blake3::hash(&text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<u8>>())
+    }
+
+    /// Whether the text with this digest is the level, or the file that it came from.
+    pub(crate) fn is_copied_by(&self, digest: blake3::Hash) -> bool {
+        self.digests.contains(&digest)
+    }
+
+    /// A name for [`Level::text`] that settles its game the way that its own file's did.
+    pub(crate) fn file_name(&self, stem: &str) -> String {
+        let extension = Path::new(&self.file).extension().and_then(|extension| extension.to_str());
+        format!("{stem}.{}", extension.unwrap_or(self.game.extensions()[0]))
+    }
+}
+
+/// `FILE`, `FILE:N` or `FILE:N-M`.
+#[derive(Clone, Debug)]
+pub(crate) struct Address {
+    pub(crate) path: PathBuf,
+    pub(crate) numbers: Option<RangeInclusive<usize>>,
+}
+
+impl Address {
+    /// A file that really has such a name wins over the numbers.
+    pub(crate) fn parse(whole: &Path) -> Self {
+        let numbered = whole.to_str().and_then(|text| {
+            let (path, numbers) = text.rsplit_once(':')?;
+            let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
+            Some(Self { path: path.into(), numbers: Some(first.parse().ok()?..=last.parse().ok()?) })
+        });
+        numbered.filter(|_| !whole.exists()).unwrap_or_else(|| Self { path: whole.to_owned(), numbers: None })
+    }
+}
+
+/// Levels, and what was odd about them.
+#[derive(Default)]
+pub(crate) struct Reading {
+    pub(crate) levels: Vec<Level>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// Loads levels, without parsing a collection again for each address that points into it.
+#[derive(Default)]
+pub(crate) struct LevelFiles {
+    latest: Option<Opened>,
+}
+
+struct Opened {
+    source: Source,
+    settings: Settings,
+    digest: blake3::Hash,
+    game: &'static dyn Game,
+    /// `None` once handed out.
+    levels: Vec<Option<Result<Drawn, Flaw>>>,
+}
+
+impl LevelFiles {
+    /// Past this many broken levels in one file, more messages help nobody.
+    const MOST_FLAWS: usize = 20;
+
+    pub(crate) fn load(&mut self, address: &Address, settings: &Settings) -> Result<Reading, Failure> {
+        let is_at_hand = |opened: &Opened| {
+            let is_unused = |number: usize| opened.levels.get(number.wrapping_sub(1)).is_some_and(Option::is_some);
+            Path::new(opened.source.name()) == address.path
+                && opened.settings == *settings
+                && address.numbers.clone().is_some_and(|mut numbers| numbers.all(is_unused))
+        };
+        match &mut self.latest {
+            Some(opened) if is_at_hand(opened) => opened.take(address.numbers.clone()),
+            _ => {
+                let source = Source::read(&address.path, ByteLimit::LEVEL);
+                let source = source.map_err(|error| Diagnostic::io("read", &address.path, &error))?;
+                self.read(source, address.numbers.clone(), settings)
+            }
+        }
+    }
+
+    /// Levels from text that is already at hand.
+    pub(crate) fn read(
+        &mut self,
+        source: Source,
+        numbers: Option<RangeInclusive<usize>>,
+        settings: &Settings,
+    ) -> Result<Reading, Failure> {
+        let Collection { game, levels } = Collection::read(&source, settings)?;
+        let (digest, levels) = (Level::text_digest(source.text()), levels.into_iter().map(Some).collect());
+        self.latest.insert(Opened { source, settings: settings.clone(), digest, game, levels }).take(numbers)
+    }
+}
+
+impl Opened {
+    fn take(&mut self, numbers: Option<RangeInclusive<usize>>) -> Result<Reading, Failure> {
+        let (file, count) = (self.source.name(), self.levels.len());
+        let numbers = numbers.unwrap_or(1..=count);
+        if numbers.is_empty() || *numbers.start() == 0 || *numbers.end() > count {
+            let (first, last) = numbers.into_inner();
+            let asked = if first == last { format!("level {first}") } else { format!("levels {first}-{last}") };
+            let message = format!("cannot take {asked}: the file has {}, numbered from 1", counted(count, "level"));
+            return Err(Diagnostic::about(file, message).into());
+        }
+        let stem = Path::new(file).file_stem().map_or(file.into(), |stem| stem.to_string_lossy());
+        let (mut reading, mut flaws) = (Reading::default(), Vec::new());
+        for number in numbers {
+            match self.levels[number - 1].take() {
+                Some(Ok(Drawn { puzzle, text, max_length, warnings })) => {
+                    let room = LevelFiles::MOST_FLAWS.saturating_sub(reading.warnings.len());
+                    reading.warnings.extend(warnings.into_iter().take(room).map(|flaw| flaw.in_source(&self.source)));
+                    reading.levels.push(Level {
+                        file: file.to_owned(),
+                        number,
+                        id: if count == 1 { stem.to_string() } else { format!("{stem}-{number}") },
+                        game: self.game,
+                        hash: blake3::hash(puzzle.identity().as_bytes()).to_hex()[..32].to_owned(),
+                        digests: [self.digest, Level::text_digest(&text)],
+                        puzzle,
+                        text,
+                        max_length,
+                        on_illegal: OnIllegal::default(),
+                        extract: None,
+                    });
+                }
+                Some(Err(flaw)) if flaws.len() < LevelFiles::MOST_FLAWS => flaws.push(flaw.in_source(&self.source)),
+                _ => {}
+            }
+        }
+        Failure::unless_empty(flaws).map(|()| reading)
+    }
+}

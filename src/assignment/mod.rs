@@ -1,0 +1,90 @@
+//! What the instructor set: levels, points, and the policy for feedback and lateness.
+
+mod amount;
+mod build;
+mod deadline;
+mod level;
+mod names;
+mod overrides;
+mod paths;
+mod project;
+mod scoring;
+mod spec;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use amount::Amount;
+pub(crate) use deadline::{Deadline, LatePenalty, Moment, Period};
+pub(crate) use level::{Address, Level, LevelFiles, Reading as LevelReading};
+pub(crate) use names::{Closeness, Names, answer_stem};
+pub(crate) use overrides::{Extension, ManualScore, Overrides};
+pub(crate) use paths::{STUDENT, files_under};
+pub(crate) use project::{spec_named, specs_above};
+pub(crate) use scoring::Scoring;
+pub(crate) use spec::{Entry, Feedback, Spec};
+
+use crate::diagnostic::Diagnostic;
+use crate::points::Points;
+
+/// A spec with its levels loaded and valid.
+pub(crate) struct Assignment {
+    pub(crate) name: String,
+    pub(crate) title: Option<String>,
+    /// The spec's file and its contents, unless the levels were given directly.
+    pub(crate) origin: Option<(PathBuf, Spec)>,
+    pub(crate) tasks: Vec<Task>,
+    /// The tasks' ids, in the same order.
+    pub(crate) names: Names,
+    pub(crate) scoring: Scoring,
+    pub(crate) feedback: Feedback,
+    pub(crate) deadline: Option<Deadline>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// One column of the grade sheet.
+pub(crate) struct Task {
+    pub(crate) id: String,
+    pub(crate) points: Points,
+    /// The instructor's best known cost, for a level without proof.
+    pub(crate) par: Option<u64>,
+    pub(crate) hidden: bool,
+    pub(crate) boards: Boards,
+    /// The place of its entry in the spec's `levels`.
+    pub(crate) entry: usize,
+}
+
+pub(crate) enum Boards {
+    Shared(Arc<Level>),
+    /// A level for each student, by the name in its path. There is at least one.
+    Personal(BTreeMap<String, Arc<Level>>),
+}
+
+impl Task {
+    pub(crate) fn level_for(&self, student: &str) -> Option<&Arc<Level>> {
+        match &self.boards {
+            Boards::Shared(level) => Some(level),
+            Boards::Personal(levels) => levels.get(student),
+        }
+    }
+
+    pub(crate) fn levels(&self) -> impl Iterator<Item = &Arc<Level>> {
+        let (shared, personal) = match &self.boards {
+            Boards::Shared(level) => (Some(level), None),
+            Boards::Personal(levels) => (None, Some(levels.values())),
+        };
+        shared.into_iter().chain(personal.into_iter().flatten())
+    }
+}
+
+impl Assignment {
+    pub(crate) fn levels(&self) -> impl Iterator<Item = &Arc<Level>> {
+        self.tasks.iter().flat_map(Task::levels)
+    }
+
+    /// The file beside the spec with this ending in place of `.yaml`.
+    pub(crate) fn companion(&self, ending: &str) -> Option<PathBuf> {
+        self.origin.as_ref().map(|(path, _)| path.with_extension(ending))
+    }
+}

@@ -1,0 +1,193 @@
+//! A spec file, key for key. Nothing here has been checked against the levels yet.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{LatePenalty, Moment, Period, Scoring};
+use crate::grid::Direction;
+use crate::points::Points;
+use crate::puzzle::{Coordinates, Directions, Goal, Metric, OnIllegal, Origin, Settings, Symbol};
+use crate::{games, yaml};
+
+/// How much a student's report shows. Each level shows all that the one before it does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Feedback {
+    /// Only what failed.
+    Verdict,
+    /// Boards and explanations, but no part of a solution.
+    Hints,
+    #[default]
+    Full,
+}
+
+/// Declares a struct with its own optional keys, then the keys that a spec and its entries share.
+/// `#[serde(flatten)]` would do this, but loses the position of errors.
+macro_rules! with_rule_keys {
+    ($(#[$meta:meta])* struct $name:ident { $($required:tt)* } optional { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
+        with_rule_keys!(@declare $(#[$meta])* $name { $($required)* } {
+            $($(#[$doc])* $key: $kind,)*
+            /// The points for each level. The default is 10.
+            points: Points,
+            /// The game of a file whose extension names none.
+            game: GameName,
+            /// Sokoban: whether moves or pushes count.
+            metric: Metric,
+            /// Tiles: the goal of a level that does not draw its own.
+            goal: Goal,
+            /// Tiles: whether a direction names the blank's move or the tile's.
+            directions: Directions,
+            /// Akari: the order of a cell's two numbers.
+            coordinates: Coordinates,
+            /// Akari: the number of the first row and column.
+            origin: Origin,
+            /// Whether a blocked move fails the plan, or is skipped at a cost of 1.
+            on_illegal: OnIllegal,
+            /// More names for moves. They win over the built-in ones.
+            words: BTreeMap<String, Direction>,
+            /// The course's own board characters.
+            symbols: BTreeMap<char, Symbol>,
+            /// A regular expression that picks the plan out of other output.
+            extract: Pattern,
+        });
+
+        impl $name {
+            pub(crate) fn settings(&self) -> Settings {
+                let words = self.words.iter().flatten().filter(|(word, _)| !word.is_empty());
+                Settings {
+                    game: self.game.map(|game| game.0),
+                    metric: self.metric,
+                    goal: self.goal,
+                    directions: self.directions,
+                    coordinates: self.coordinates,
+                    origin: self.origin,
+                    words: words.map(|(word, &direction)| (word.to_lowercase(), direction)).collect(),
+                    symbols: self.symbols.clone().unwrap_or_default(),
+                }
+            }
+
+            /// Writes these settings in, where there are any.
+            pub(crate) fn adopt(&mut self, settings: &Settings) {
+                self.game = settings.game.map(GameName).or(self.game);
+                self.metric = settings.metric.or(self.metric);
+                self.goal = settings.goal.or(self.goal);
+                self.directions = settings.directions.or(self.directions);
+                self.coordinates = settings.coordinates.or(self.coordinates);
+                self.origin = settings.origin.or(self.origin);
+            }
+        }
+    };
+    (@declare $(#[$meta:meta])* $name:ident { $($required:tt)* } { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct $name {
+            $($required)*
+            $($(#[$doc])* #[serde(default, skip_serializing_if = "Option::is_none")] pub(crate) $key: Option<$kind>,)*
+        }
+    };
+}
+
+with_rule_keys! {
+    /// An assignment for `grade`.
+    struct Spec {
+        /// The levels, by paths relative to this file.
+        #[serde(deserialize_with = "entries")]
+        pub(crate) levels: Vec<Entry>,
+    } optional {
+        /// The heading of the reports.
+        title: String,
+        /// What a plan earns that is longer than the best.
+        scoring: Scoring,
+        /// How much a student's report shows.
+        feedback: Feedback,
+        /// The deadline, with its time zone.
+        due: Moment,
+        /// How long after the deadline work still counts as on time.
+        grace: Period,
+        /// What lateness costs.
+        late_penalty: LatePenalty,
+    }
+}
+
+with_rule_keys! {
+    /// One or more levels, and what is special about them.
+    struct Entry {
+        /// A file, a glob, `FILE:N` or `FILE:N-M`. `{student}` stands for each student's id.
+        pub(crate) path: String,
+    } optional {
+        /// The level's name, in place of its file's.
+        id: String,
+        /// The greatest cost that a plan may have.
+        max_length: u64,
+        /// The best known cost, for a level that cannot be proved.
+        par: u64,
+        /// Whether students see only their verdict and score on this level.
+        hidden: bool,
+    }
+}
+
+fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Entry>, D::Error> {
+    Ok(yaml::one_or_many(deserializer)?.into_iter().map(|PathOrEntry(entry)| entry).collect())
+}
+
+struct PathOrEntry(Entry);
+
+impl<'de> Deserialize<'de> for PathOrEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(EntryVisitor).map(Self)
+    }
+}
+
+struct EntryVisitor;
+
+impl<'de> Visitor<'de> for EntryVisitor {
+    type Value = Entry;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a path, or a map with `path`")
+    }
+
+    fn visit_str<E: de::Error>(self, path: &str) -> Result<Entry, E> {
+        Ok(Entry { path: path.to_owned(), ..Entry::default() })
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Entry, A::Error> {
+        Entry::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
+}
+
+/// The name of a game in the registry.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct GameName(&'static str);
+
+impl<'de> Deserialize<'de> for GameName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        yaml::parsed(deserializer, |name| games::named(name).map(|game| Self(game.name())))
+    }
+}
+
+/// A regular expression in which `^` and `$` match at each line.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern(pub(crate) regex::Regex);
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        yaml::parsed(deserializer, |text| {
+            let built = regex::RegexBuilder::new(text).multi_line(true).size_limit(1 << 20).build();
+            built.map(Self).map_err(|error| {
+                let error = error.to_string();
+                format!("not a regular expression: {}", error.rsplit("error: ").next().unwrap_or_default())
+            })
+        })
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.0.as_str())
+    }
+}

@@ -1,0 +1,79 @@
+//! What one student is shown. Whatever a student may not see never gets into these types.
+
+use super::{LevelResult, Submission};
+use crate::diagnostic::Diagnostic;
+use crate::puzzle::Scene;
+
+/// One student's report.
+pub(crate) struct Sheet {
+    pub(crate) heading: String,
+    /// Its own `results` are empty: those that may be shown are in `levels`.
+    pub(crate) submission: Submission,
+    pub(crate) levels: Vec<LevelFeedback>,
+}
+
+#[derive(Clone)]
+pub(crate) struct LevelFeedback {
+    pub(crate) result: LevelResult,
+    /// The verdict's own finding comes first.
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) comparison: Option<Comparison>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    /// The verdict, or one more reason for it.
+    Verdict,
+    Warning,
+    Note,
+    Hint,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub(crate) tone: Tone,
+    pub(crate) diagnostic: Diagnostic,
+    pub(crate) scene: Option<Scene>,
+}
+
+impl Finding {
+    pub(crate) fn new(tone: Tone, diagnostic: Diagnostic) -> Self {
+        Self { tone, diagnostic, scene: None }
+    }
+
+    pub(crate) fn showing(self, scene: Scene) -> Self {
+        Self { scene: Some(scene), ..self }
+    }
+}
+
+/// A plan beside another.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct Comparison {
+    /// What each side is, such as a file name and its cost.
+    pub(crate) old: String,
+    pub(crate) new: String,
+    pub(crate) summary: String,
+    #[serde(skip)]
+    pub(crate) parting: Option<Parting>,
+    pub(crate) lines: Vec<DiffLine>,
+    /// The second plan on one line, if there is one.
+    pub(crate) new_plan: Option<String>,
+}
+
+/// Both boards where two plans part, each with its caption.
+#[derive(Clone, Debug)]
+pub(crate) struct Parting {
+    pub(crate) old: (String, Scene),
+    pub(crate) new: (String, Scene),
+}
+
+/// A step that is in the first plan, in the second, or in both. Steps count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(tag = "change", rename_all = "kebab-case")]
+pub(crate) enum DiffLine {
+    Same { old: usize, new: usize, step: String },
+    Removed { old: usize, step: String },
+    Added { new: usize, step: String },
+    /// Steps left out, of the same kind as the line before.
+    Omitted { count: usize },
+}

@@ -1,0 +1,116 @@
+//! One student's result on one level.
+
+use serde::{Deserialize, Serialize};
+
+use crate::points::Points;
+use crate::puzzle::Slip;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    Optimal,
+    Suboptimal,
+    Unproved,
+    TrueClaim,
+    TooLong,
+    Incomplete,
+    Illegal,
+    FalseClaim,
+    Malformed,
+    Missing,
+    #[default]
+    Undecided,
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::Suboptimal => "suboptimal",
+            Self::Unproved => "unproved",
+            Self::TrueClaim => "true-claim",
+            Self::TooLong => "too-long",
+            Self::Incomplete => "incomplete",
+            Self::Illegal => "illegal",
+            Self::FalseClaim => "false-claim",
+            Self::Malformed => "malformed",
+            Self::Missing => "missing",
+            Self::Undecided => "undecided",
+        }
+    }
+
+    pub(crate) fn passes(self) -> bool {
+        self == Self::Suboptimal || self.is_best()
+    }
+
+    /// Whether nobody is known to do better.
+    pub(crate) fn is_best(self) -> bool {
+        matches!(self, Self::Optimal | Self::Unproved | Self::TrueClaim)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Hint {
+    pub(crate) kind: Slip,
+    pub(crate) message: String,
+}
+
+/// A score that the instructor set.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Manual {
+    pub(crate) reason: String,
+    /// The digest of the work when the score was set; `None` if there was no work.
+    pub(crate) digest: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LevelResult {
+    pub(crate) file: Option<String>,
+    pub(crate) level: String,
+    pub(crate) game: String,
+    pub(crate) verdict: Verdict,
+    /// Of a plan that solves.
+    pub(crate) cost: Option<u64>,
+    /// Only when proved.
+    pub(crate) optimum: Option<u64>,
+    pub(crate) best_known: Option<u64>,
+    pub(crate) lower_bound: Option<u64>,
+    /// Whether the score rests on a best known cost that is not proved.
+    pub(crate) provisional: bool,
+    pub(crate) step: Option<usize>,
+    pub(crate) line: Option<usize>,
+    pub(crate) column: Option<usize>,
+    pub(crate) message: String,
+    pub(crate) warnings: Vec<String>,
+    /// `None` until a person decides.
+    pub(crate) score: Option<Points>,
+    pub(crate) max_score: Points,
+    /// How the score came about, where the verdict alone does not say.
+    pub(crate) scoring: Option<String>,
+    pub(crate) first_waste: Option<usize>,
+    pub(crate) first_fatal: Option<usize>,
+    /// What happened at those two steps, in sentences.
+    pub(crate) analysis: Vec<String>,
+    pub(crate) hints: Vec<Hint>,
+    /// A short hash of the answer's text, to notice when it changes.
+    pub(crate) digest: Option<String>,
+    pub(crate) manual: Option<Manual>,
+    /// Whether the level is left out of this student's total.
+    pub(crate) excused: bool,
+}
+
+impl LevelResult {
+    /// All that a student may see of a hidden level.
+    pub(crate) fn verdict_only(&self) -> Self {
+        Self {
+            level: self.level.clone(),
+            game: self.game.clone(),
+            verdict: self.verdict,
+            message: "this level is hidden".to_owned(),
+            score: self.score,
+            max_score: self.max_score,
+            excused: self.excused,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Intake: who handed in which files, from a folder or from a course platform's download.
+//!
+//! Archives are read in place and links are never followed, so no name that a student chose can
+//! lead outside what the instructor gave.
+
+mod answers;
+mod archive;
+mod entry;
+mod layouts;
+mod listing;
+mod roster;
+mod sections;
+mod sheet;
+mod times;
+mod unpack;
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+
+pub(crate) use answers::{Answers, Candidate, holds_answers};
+pub(crate) use entry::{Body, Entry};
+pub(crate) use layouts::{Intake, IntakeOptions, Layout};
+pub(crate) use roster::{Identities, Match, Roster};
+pub(crate) use sections::sections;
+pub(crate) use sheet::{Platform, Sheet as Gradebook};
+use times::english_time;
+
+/// What the platform says about the time of an upload. File and git dates are never used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum When {
+    #[default]
+    Unknown,
+    /// Canvas says only whether the work was late.
+    Flagged { late: bool },
+    /// A clock time with no zone.
+    Local(DateTime),
+    Instant(Timestamp),
+}
+
+impl When {
+    pub(crate) fn stamp(self) -> Option<String> {
+        match self {
+            Self::Local(local) => Some(local.to_string()),
+            Self::Instant(instant) => Some(instant.to_string()),
+            Self::Unknown | Self::Flagged { .. } => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Person {
+    /// The platform's stable id.
+    pub(crate) id: String,
+    pub(crate) name: Option<String>,
+    /// Other ids of the same person.
+    pub(crate) aliases: Vec<String>,
+}
+
+/// All that one student, or one team, handed in.
+#[derive(Clone, Default)]
+pub(crate) struct Handin {
+    pub(crate) person: Person,
+    /// The others in a team that the platform lists.
+    pub(crate) teammates: Vec<Person>,
+    pub(crate) uploads: Vec<Upload>,
+    /// The name under which the platform takes feedback back.
+    pub(crate) return_as: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Upload {
+    /// Its `name` is the student's own, without what the platform added.
+    pub(crate) entry: Entry,
+    pub(crate) when: When,
+    pub(crate) naming: Naming,
+    /// Counts the student's uploads of one name.
+    pub(crate) revision: u32,
+}
+
+/// What an upload's name says about its level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Naming {
+    #[default]
+    AsGiven,
+    /// Canvas may have added `-1`.
+    MaybeSuffixed,
+    /// Nothing: it is typed-in text, or a file named after its student.
+    Silent,
+}
+
+impl Upload {
+    fn new(entry: Entry, when: When) -> Self {
+        Self { entry, when, naming: Naming::AsGiven, revision: 0 }
+    }
+}
