@@ -1,3 +1,5 @@
 //! The `grade` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    puzzle_grade::main()
+}

@@ -1,33 +1,37 @@
 //! Turning a spec, or a folder of levels, into an assignment. Every fault is reported at once.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::paths::{STUDENT, could_be_level, extension, files_under, id_without, matches, students_with_files};
+use super::level::Reading;
+use super::paths::{STUDENT, id_without, matches, students_with_files};
 use super::{Address, Assignment, Boards, Deadline, Entry, Level, LevelFiles, Names, Spec, Task};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::points::Points;
 use crate::puzzle::Settings;
 use crate::source::{ByteLimit, Source};
-use crate::{games, yaml};
+use crate::yaml;
 
 const DEFAULT_POINTS: Points = Points::whole(10);
 
 impl Assignment {
     /// `flags` outrank the top of the spec, and a level's entry outranks them.
     pub(crate) fn from_spec(path: &Path, flags: &Settings) -> Result<Self, Failure> {
-        let source = Source::read(path, ByteLimit::SPEC).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let source = Source::read(path, ByteLimit::SPEC)
+            .map_err(|error| Diagnostic::io("read", path, &error))?;
         let spec: Spec = yaml::read(&source)?;
         let at = |text: &str, message: &str| Diagnostic::at(&source, source.find(text), message);
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut builder = Builder { spec: &spec, flags, files: LevelFiles::default(), warnings: Vec::new() };
+        let mut builder =
+            Builder { spec: &spec, flags, files: LevelFiles::default(), warnings: Vec::new() };
         let tasks = spec.levels.iter().enumerate().map(|(place, entry)| {
             builder.tasks(folder, place, entry).map_err(|mut failure| {
                 for reason in failure.0.iter_mut().filter(|reason| reason.file.is_none()) {
-                    *reason = Diagnostic { help: reason.help.take(), ..at(&entry.path, &reason.message) };
+                    *reason =
+                        Diagnostic { help: reason.help.take(), ..at(&entry.path, &reason.message) };
                 }
                 failure
             })
@@ -37,9 +41,17 @@ impl Assignment {
             return Err(at("levels", "the list of levels is empty").into());
         }
         let deadline = match &spec.due {
-            Some(due) => Some(Deadline { due: due.clone(), grace: spec.grace.unwrap_or_default(), penalty: spec.late_penalty }),
-            None if spec.late_penalty.is_some() => return Err(at("late_penalty", "a late penalty needs `due`").into()),
-            None if spec.grace.is_some() => return Err(at("grace", "a grace period needs `due`").into()),
+            Some(due) => Some(Deadline {
+                due: due.clone(),
+                grace: spec.grace.unwrap_or_default(),
+                penalty: spec.late_penalty,
+            }),
+            None if spec.late_penalty.is_some() => {
+                return Err(at("late_penalty", "a late penalty needs `due`").into());
+            }
+            None if spec.grace.is_some() => {
+                return Err(at("grace", "a grace period needs `due`").into());
+            }
             None => None,
         };
         Ok(Self {
@@ -56,37 +68,24 @@ impl Assignment {
     }
 
     /// Every level in a folder, or in one file, under the default policy.
-    pub(crate) fn from_levels_at(name: String, path: &Path, flags: &Settings) -> Result<Self, Failure> {
+    pub(crate) fn from_levels_at(
+        name: String,
+        path: &Path,
+        flags: &Settings,
+    ) -> Result<Self, Failure> {
         let mut files = LevelFiles::default();
-        if !path.is_dir() {
-            let reading = files.load(&Address::parse(path), flags)?;
-            return Self::from_levels(name, reading.levels, reading.warnings);
-        }
-        let paths = files_under(path)?;
-        let names_game = |path: &PathBuf| extension(path).is_some_and(|own| games::with_extension(&own).is_some());
-        let others_are_notes = flags.game.is_none() && paths.iter().any(names_game);
-        let (mut levels, mut warnings, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-        for path in paths.iter().filter(|path| names_game(path) || could_be_level(path)) {
-            match files.load(&Address { path: path.clone(), numbers: None }, flags) {
-                Ok(reading) => {
-                    levels.extend(reading.levels);
-                    warnings.extend(reading.warnings);
-                }
-                Err(failure) if names_game(path) || !others_are_notes => faults.extend(failure.0),
-                Err(failure) => warnings.extend(failure.0.into_iter().take(1).map(|reason| Diagnostic {
-                    message: format!("not taken as a level: {}", reason.message),
-                    ..reason
-                })),
-            }
-        }
-        Failure::unless_empty(faults)?;
-        if levels.is_empty() {
-            return Err(Diagnostic::about(path, "found no level files in this folder").into());
-        }
-        Self::from_levels(name, levels, warnings)
+        let reading = if path.is_dir() {
+            files.load_folder(path, flags)
+        } else {
+            files.load(&Address::parse(path), flags)
+        };
+        Self::from_levels(name, reading?)
     }
 
-    pub(crate) fn from_levels(name: String, levels: Vec<Level>, warnings: Vec<Diagnostic>) -> Result<Self, Failure> {
+    pub(crate) fn from_levels(
+        name: String,
+        Reading { levels, warnings }: Reading,
+    ) -> Result<Self, Failure> {
         let task = |level: Level| Task {
             id: level.id.clone(),
             points: DEFAULT_POINTS,
@@ -118,12 +117,20 @@ fn names(tasks: &[Task], blame: impl Fn(&Task, String) -> Diagnostic) -> Result<
     let mut names = Names::default();
     let checked = tasks.iter().map(|task| {
         let added = names.add(&task.id);
-        if !task.id.contains(char::is_alphanumeric) || task.id.contains(['/', '\\']) || task.id.contains(char::is_control) {
+        if !task.id.contains(char::is_alphanumeric)
+            || task.id.contains(['/', '\\'])
+            || task.id.contains(char::is_control)
+        {
             return Err(blame(task, format!("the level id `{}` cannot name a file", task.id)));
         }
         added.map_err(|first| {
             let first = &tasks[first];
-            let message = format!("the level id `{}` collides with `{}` from {}", task.id, first.id, first_file(first));
+            let message = format!(
+                "the level id `{}` collides with `{}` from {}",
+                task.id,
+                first.id,
+                first_file(first)
+            );
             blame(task, message).help("rename a file, or give one of them its own `id:` in a spec")
         })
     });
@@ -145,7 +152,10 @@ impl Builder<'_> {
             self.personal_boards(folder, entry)?
         } else {
             let levels = self.levels(folder, &entry.path, entry)?;
-            levels.into_iter().map(|level| (level.id.clone(), Boards::Shared(Arc::new(level)))).collect()
+            levels
+                .into_iter()
+                .map(|level| (level.id.clone(), Boards::Shared(Arc::new(level))))
+                .collect()
         };
         let task = |(id, boards)| Task {
             id,
@@ -158,7 +168,12 @@ impl Builder<'_> {
         Ok(boards.into_iter().map(task).collect())
     }
 
-    fn levels(&mut self, folder: &Path, pattern: &str, entry: &Entry) -> Result<Vec<Level>, Failure> {
+    fn levels(
+        &mut self,
+        folder: &Path,
+        pattern: &str,
+        entry: &Entry,
+    ) -> Result<Vec<Level>, Failure> {
         let settings = entry.settings().over(&self.flags.over(&self.spec.settings()));
         let numbers = Address::parse(&folder.join(pattern)).numbers;
         let readings = matches(folder, pattern, numbers.is_some())?
@@ -176,17 +191,26 @@ impl Builder<'_> {
             }
             level.max_length = entry.max_length.or(level.max_length);
             level.on_illegal = entry.on_illegal.or(self.spec.on_illegal).unwrap_or_default();
-            level.extract = entry.extract.as_ref().or(self.spec.extract.as_ref()).map(|pattern| pattern.0.clone());
+            level.extract = entry
+                .extract
+                .as_ref()
+                .or(self.spec.extract.as_ref())
+                .map(|pattern| pattern.0.clone());
         }
         Ok(levels)
     }
 
     /// The students are whoever has a file. A level's id leaves the student's name out.
-    fn personal_boards(&mut self, folder: &Path, entry: &Entry) -> Result<Vec<(String, Boards)>, Failure> {
+    fn personal_boards(
+        &mut self,
+        folder: &Path,
+        entry: &Entry,
+    ) -> Result<Vec<(String, Boards)>, Failure> {
         let mut by_id: Vec<(String, BTreeMap<String, Arc<Level>>)> = Vec::new();
         for student in students_with_files(folder, &entry.path)? {
             let pattern = entry.path.replace(STUDENT, &glob::Pattern::escape(&student));
-            let name_has_student = entry.path.rsplit('/').next().is_some_and(|name| name.contains(STUDENT));
+            let name_has_student =
+                entry.path.rsplit('/').next().is_some_and(|name| name.contains(STUDENT));
             for mut level in self.levels(folder, &pattern, entry)? {
                 if name_has_student && entry.id.is_none() {
                     level.id = id_without(&level.id, &student, &entry.path);

@@ -2,7 +2,7 @@
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use jiff::{Span, SpanRelativeTo, Timestamp, Zoned};
+use jiff::{Span, SpanRelativeTo, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Amount;
@@ -57,7 +57,7 @@ impl From<LatePenalty> for PenaltyKeys {
 
 /// A date and time in a stated zone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Moment(Zoned);
+pub(crate) struct Moment(ZonedDateTime);
 
 impl Moment {
     pub(crate) fn timestamp(&self) -> Timestamp {
@@ -73,9 +73,13 @@ impl Moment {
         let advice = "write a date, a time and a zone, as in `2026-03-02 23:59 Europe/Madrid` or `2026-03-02T23:59+01:00`";
         let failure = || format!("cannot read `{text}` as a moment: {advice}");
         let text = text.trim();
-        let zone_at = text.char_indices().skip("2026-03-02T".len()).find(|&(_, c)| !c.is_ascii_digit() && !":.".contains(c));
+        let zone_at = text
+            .char_indices()
+            .skip("2026-03-02T".len())
+            .find(|&(_, c)| !c.is_ascii_digit() && !":.".contains(c));
         let (local, zone) = text.split_at(zone_at.ok_or_else(failure)?.0);
-        let local: DateTime = local.parse().ok().filter(|_| local.contains(':')).ok_or_else(failure)?;
+        let local: DateTime =
+            local.parse().ok().filter(|_| local.contains(':')).ok_or_else(failure)?;
         let name = zone.rsplit('[').next().unwrap_or(zone).trim_end_matches(']').trim();
         let zone = match name {
             "Z" | "z" => TimeZone::UTC,
@@ -83,7 +87,7 @@ impl Moment {
                 .parse_time_zone(name)
                 .map_err(|_| format!("unknown time zone `{name}`: {advice}"))?,
         };
-        local.to_zoned(zone).map(Self).map_err(|_| failure())
+        local.to_zoned_datetime(zone).map(Self).map_err(|_| failure())
     }
 }
 
@@ -107,11 +111,15 @@ pub(crate) struct Period {
 
 impl Period {
     fn parse(text: &str) -> Result<Self, String> {
-        let length = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+        let length = text
+            .parse::<Span>()
+            .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
         match length {
             _ if text == "0" => Ok(Self::default()),
             Ok(length) if !length.is_negative() => Ok(Self { seconds: length.as_secs() }),
-            _ => Err(format!("cannot read `{text}` as a length of time such as `15m`, `2h` or `3 days`")),
+            _ => Err(format!(
+                "cannot read `{text}` as a length of time such as `15m`, `2h` or `3 days`"
+            )),
         }
     }
 }
@@ -143,13 +151,23 @@ mod tests {
             "2026-03-02 22:59 UTC",
             "2026-03-02T23:59:00+01:00[Europe/Madrid]",
         ] {
-            assert_eq!(Moment::parse(text).map(|moment| moment.timestamp()), Ok(expected), "{text}");
+            assert_eq!(
+                Moment::parse(text).map(|moment| moment.timestamp()),
+                Ok(expected),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn a_moment_needs_a_time_and_a_real_zone() {
-        for text in ["2026-03-02 23:59", "2026-03-02", "2026-03-02 Europe/Madrid", "2026-03-02 23:59 Mars/Olympus", "é"] {
+        for text in [
+            "2026-03-02 23:59",
+            "2026-03-02",
+            "2026-03-02 Europe/Madrid",
+            "2026-03-02 23:59 Mars/Olympus",
+            "é",
+        ] {
             assert!(Moment::parse(text).is_err(), "{text}");
         }
     }

@@ -17,11 +17,11 @@ use std::sync::Arc;
 
 pub(crate) use amount::Amount;
 pub(crate) use deadline::{Deadline, LatePenalty, Moment, Period};
-pub(crate) use level::{Address, Level, LevelFiles, Reading as LevelReading};
+pub(crate) use level::{Address, Level, LevelFiles};
 pub(crate) use names::{Closeness, Names, answer_stem};
 pub(crate) use overrides::{Extension, ManualScore, Overrides};
 pub(crate) use paths::{STUDENT, files_under};
-pub(crate) use project::{spec_named, specs_above};
+pub(crate) use project::{folders_above, spec_named, specs_above};
 pub(crate) use scoring::Scoring;
 pub(crate) use spec::{Entry, Feedback, Spec};
 
@@ -79,6 +79,18 @@ impl Task {
 }
 
 impl Assignment {
+    pub(crate) fn heading(&self) -> &str {
+        self.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Levels from outside the spec's list, under the rules at the top of the spec.
+    pub(crate) fn adopt(&self, level: &mut Level) {
+        if let Some((_, spec)) = &self.origin {
+            level.on_illegal = spec.on_illegal.unwrap_or_default();
+            level.extract = spec.extract.as_ref().map(|pattern| pattern.0.clone());
+        }
+    }
+
     pub(crate) fn levels(&self) -> impl Iterator<Item = &Arc<Level>> {
         self.tasks.iter().flat_map(Task::levels)
     }

@@ -3,14 +3,26 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The specs in the nearest `specs/` folder at or above `folder`, by paths that start like it.
-pub(crate) fn specs_above(folder: &Path) -> Vec<PathBuf> {
-    let depth = std::path::absolute(folder).map_or(0, |absolute| absolute.components().count());
+/// `folder` and every folder above it, by paths that start like it.
+pub(crate) fn folders_above(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let depth =
+        std::path::absolute(folder.join(".")).map_or(0, |absolute| absolute.components().count());
     let parent = |folder: &PathBuf| {
-        Some(if folder.file_name().is_some() { folder.parent()?.to_owned() } else { folder.join("..") })
+        Some(if folder.file_name().is_some() {
+            folder.parent()?.to_owned()
+        } else {
+            folder.join("..")
+        })
     };
-    let folders = std::iter::successors(Some(folder.to_owned()), parent).take(depth + 1);
-    folders.map(|folder| specs_in(&folder.join("specs"))).find(|specs| !specs.is_empty()).unwrap_or_default()
+    std::iter::successors(Some(folder.to_owned()), parent).take(depth + 1)
+}
+
+/// The specs in the nearest `specs/` folder at or above `folder`.
+pub(crate) fn specs_above(folder: &Path) -> Vec<PathBuf> {
+    folders_above(folder)
+        .map(|folder| specs_in(&folder.join("specs")))
+        .find(|specs| !specs.is_empty())
+        .unwrap_or_default()
 }
 
 /// The one among `specs` that is named after an assignment.

@@ -7,6 +7,6 @@ mod total;
 mod verdict;
 
 pub(crate) use attempt::{Attempt, Work, read_answer};
-pub(crate) use changes::{Change, changes};
+pub(crate) use changes::changes;
 pub(crate) use total::Totalling;
 pub(crate) use verdict::{Judge, Judgement};

@@ -111,7 +111,11 @@ pub(crate) trait Position {
 
     fn scene(&self) -> Scene {
         let size = self.size();
-        Scene { size, cells: (0..size.area()).map(|cell| self.look(cell)).collect(), marked: Vec::new() }
+        Scene {
+            size,
+            cells: (0..size.area()).map(|cell| self.look(cell)).collect(),
+            marked: Vec::new(),
+        }
     }
 }
 
@@ -162,10 +166,20 @@ impl Rereading {
         convert: impl Fn(Step) -> Step + Send + Sync + 'static,
     ) -> Self {
         let slips = slips.into_iter().collect();
-        Self { slips, message: message.into(), backwards: false, convert: Box::new(convert), puzzle: None }
+        Self {
+            slips,
+            message: message.into(),
+            backwards: false,
+            convert: Box::new(convert),
+            puzzle: None,
+        }
     }
 
-    pub(crate) fn of_rules(slip: Slip, message: impl Into<String>, puzzle: impl Puzzle + 'static) -> Self {
+    pub(crate) fn of_rules(
+        slip: Slip,
+        message: impl Into<String>,
+        puzzle: impl Puzzle + 'static,
+    ) -> Self {
         Self { puzzle: Some(Box::new(puzzle)), ..Self::of_steps([slip], message, |step| step) }
     }
 }

@@ -47,7 +47,8 @@ impl<'a> Replay<'a> {
     ) -> Self {
         let position = puzzle.start();
         let first_solved = position.is_solved().then_some(0);
-        let mut replay = Self { position, cost: 0, faults: Vec::new(), skipped: Vec::new(), first_solved };
+        let mut replay =
+            Self { position, cost: 0, faults: Vec::new(), skipped: Vec::new(), first_solved };
         let ordered = puzzle.style().ordered;
         for (index, step) in steps.into_iter().enumerate() {
             match replay.position.apply(step) {

@@ -12,6 +12,21 @@ pub(crate) struct Sheet {
     pub(crate) levels: Vec<LevelFeedback>,
 }
 
+impl Sheet {
+    /// The plans of one `grade check`, as if they were a whole submission.
+    pub(crate) fn of_check(student: Option<String>, levels: Vec<LevelFeedback>) -> Self {
+        let score = levels.iter().map(|level| level.result.score).sum();
+        let submission = Submission {
+            student: student.unwrap_or_else(|| "plans".to_owned()),
+            raw_score: score,
+            score,
+            max_score: levels.iter().map(|level| level.result.max_score).sum(),
+            ..Submission::default()
+        };
+        Self { heading: "grade check".to_owned(), submission, levels }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct LevelFeedback {
     pub(crate) result: LevelResult,
@@ -71,9 +86,21 @@ pub(crate) struct Parting {
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(tag = "change", rename_all = "kebab-case")]
 pub(crate) enum DiffLine {
-    Same { old: usize, new: usize, step: String },
-    Removed { old: usize, step: String },
-    Added { new: usize, step: String },
+    Same {
+        old: usize,
+        new: usize,
+        step: String,
+    },
+    Removed {
+        old: usize,
+        step: String,
+    },
+    Added {
+        new: usize,
+        step: String,
+    },
     /// Steps left out, of the same kind as the line before.
-    Omitted { count: usize },
+    Omitted {
+        count: usize,
+    },
 }

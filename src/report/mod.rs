@@ -2,16 +2,21 @@
 //! a field that is added needs `#[serde(default)]`.
 
 mod bounds;
+mod change;
 mod class;
 mod feedback;
 mod result;
+mod run;
 
 pub(crate) use bounds::{Bounds, Solved, Status};
+pub(crate) use change::{Change, LevelChange};
 pub(crate) use class::{
-    AssignmentReport, Attention, ClassReport, Concern, FileRecord, FileStatus, LevelSummary, Submission,
+    AssignmentReport, Attention, ClassReport, Concern, FileRecord, FileStatus, LevelSummary,
+    Submission,
 };
 pub(crate) use feedback::{Comparison, DiffLine, Finding, LevelFeedback, Parting, Sheet, Tone};
-pub(crate) use result::{Hint, LevelResult, Manual, Verdict};
+pub(crate) use result::{Hint, LevelResult, Manual, Requirement, Verdict};
+pub(crate) use run::{Ending, Run};
 
 /// The `schema` of every JSON document.
 pub(crate) const SCHEMA: u32 = 1;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Run;
 use crate::points::Points;
 use crate::puzzle::Slip;
 
@@ -18,6 +19,10 @@ pub(crate) enum Verdict {
     FalseClaim,
     Malformed,
     Missing,
+    Timeout,
+    Crashed,
+    OutOfMemory,
+    BuildFailed,
     #[default]
     Undecided,
 }
@@ -35,6 +40,10 @@ impl Verdict {
             Self::FalseClaim => "false-claim",
             Self::Malformed => "malformed",
             Self::Missing => "missing",
+            Self::Timeout => "timeout",
+            Self::Crashed => "crashed",
+            Self::OutOfMemory => "out-of-memory",
+            Self::BuildFailed => "build-failed",
             Self::Undecided => "undecided",
         }
     }
@@ -46,6 +55,26 @@ impl Verdict {
     /// Whether nobody is known to do better.
     pub(crate) fn is_best(self) -> bool {
         matches!(self, Self::Optimal | Self::Unproved | Self::TrueClaim)
+    }
+}
+
+/// What a plan must be to pass a check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Requirement {
+    #[default]
+    Valid,
+    Optimal,
+}
+
+impl Requirement {
+    /// An undecided result neither passes nor fails.
+    pub(crate) fn is_failed_by(self, verdict: Verdict) -> bool {
+        match verdict {
+            Verdict::Undecided => false,
+            Verdict::Suboptimal => self == Self::Optimal,
+            _ => !verdict.passes(),
+        }
     }
 }
 
@@ -97,9 +126,32 @@ pub(crate) struct LevelResult {
     pub(crate) manual: Option<Manual>,
     /// Whether the level is left out of this student's total.
     pub(crate) excused: bool,
+    /// What the student's program took, where `grade run` made the answer.
+    pub(crate) run: Option<Run>,
 }
 
 impl LevelResult {
+    /// Brings a student's view up to date with the instructor's overrides in `settled`.
+    pub(crate) fn take_score_from(&mut self, settled: &Self, is_hidden: bool) {
+        (self.score, self.max_score, self.excused) =
+            (settled.score, settled.max_score, settled.excused);
+        if !is_hidden {
+            (self.scoring, self.manual, self.provisional) =
+                (settled.scoring.clone(), settled.manual.clone(), settled.provisional);
+        }
+    }
+
+    /// Without what `feedback: verdict` keeps back.
+    pub(crate) fn unexplained(self) -> Self {
+        Self {
+            first_waste: None,
+            first_fatal: None,
+            analysis: Vec::new(),
+            hints: Vec::new(),
+            ..self
+        }
+    }
+
     /// All that a student may see of a hidden level.
     pub(crate) fn verdict_only(&self) -> Self {
         Self {

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
-use zip::read::{Config, ZipFileEntry};
-use zip::unstable::ZipIterable;
+use zip::read::{Config, OwnedZipFileEntry, ZipFileEntry};
+use zip::unstable::read::ZipIterable;
 
 use super::{Body, Entry};
 use crate::source::ByteLimit;
@@ -24,7 +24,7 @@ type Reader = Mutex<Box<dyn Seekable>>;
 /// A file inside an archive.
 pub(crate) struct Member {
     archive: Arc<Reader>,
-    header: ZipFileEntry<'static>,
+    header: OwnedZipFileEntry,
     /// How many archives it is inside.
     pub(super) depth: usize,
 }
@@ -32,12 +32,13 @@ pub(crate) struct Member {
 impl Member {
     /// As the archive states it. Reading fails rather than give more.
     pub(super) fn size(&self) -> u64 {
-        self.header.size()
+        self.header.as_ref().size()
     }
 
     pub(super) fn read(&self, limit: ByteLimit) -> io::Result<Vec<u8>> {
         let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let content = self.header.clone().with_reader(&mut *archive, zip::ZipReadOptions::new())?;
+        let content =
+            self.header.as_ref().with_reader(&mut *archive, zip::ZipReadOptions::new())?;
         let bytes = limit.read(content.take(self.size().saturating_add(1)), self.size())?;
         match bytes.len() as u64 == self.size() {
             true => Ok(bytes),
@@ -57,7 +58,8 @@ pub(super) fn list_bytes(bytes: Vec<u8>, shown: &str, depth: usize) -> Result<Ve
 }
 
 fn list(mut reader: Box<dyn Seekable>, shown: &str, depth: usize) -> Result<Vec<Entry>, String> {
-    let broken = |error: zip::result::ZipError| format!("it is not a readable zip archive ({error})");
+    let broken =
+        |error: zip::result::ZipError| format!("it is not a readable zip archive ({error})");
     // Unlike `ZipArchive`, this keeps entries that share a name.
     let mut directory = ZipIterable::try_new(&mut reader, Config::default()).map_err(broken)?;
     if directory.len() > MOST_ENTRIES {
@@ -69,9 +71,13 @@ fn list(mut reader: Box<dyn Seekable>, shown: &str, depth: usize) -> Result<Vec<
         // Many archivers write UTF-8 without setting the flag that says so.
         let raw = match std::str::from_utf8(header.name_raw()) {
             Ok(name) => name.to_owned(),
-            Err(_) => header.name().map_or_else(|_| String::from_utf8_lossy(header.name_raw()).into_owned(), Into::into),
+            Err(_) => header.name().map_or_else(
+                |_| String::from_utf8_lossy(header.name_raw()).into_owned(),
+                Into::into,
+            ),
         };
-        let parts: Vec<&str> = raw.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        let parts: Vec<&str> =
+            raw.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
         let body = if header.is_dir() {
             Body::Folder
         } else if parts.contains(&"..") {
@@ -81,7 +87,11 @@ fn list(mut reader: Box<dyn Seekable>, shown: &str, depth: usize) -> Result<Vec<
         } else if header.encrypted() {
             Body::Refused("it is encrypted".to_owned())
         } else {
-            Body::Zipped(Arc::new(Member { archive: Arc::clone(&archive), header, depth }))
+            Body::Zipped(Arc::new(Member {
+                archive: Arc::clone(&archive),
+                header: header.into(),
+                depth,
+            }))
         };
         let name: String = parts.join("/").nfc().collect();
         (!name.is_empty()).then(|| Entry { path: format!("{shown}/{raw}"), name, body })

@@ -14,6 +14,8 @@ mod sheet;
 mod times;
 mod unpack;
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
@@ -25,13 +27,17 @@ pub(crate) use sections::sections;
 pub(crate) use sheet::{Platform, Sheet as Gradebook};
 use times::english_time;
 
+use crate::report::Run;
+
 /// What the platform says about the time of an upload. File and git dates are never used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum When {
     #[default]
     Unknown,
     /// Canvas says only whether the work was late.
-    Flagged { late: bool },
+    Flagged {
+        late: bool,
+    },
     /// A clock time with no zone.
     Local(DateTime),
     Instant(Timestamp),
@@ -65,7 +71,14 @@ pub(crate) struct Handin {
     pub(crate) uploads: Vec<Upload>,
     /// The name under which the platform takes feedback back.
     pub(crate) return_as: Option<String>,
+    /// Set if `grade run` made these files.
+    pub(crate) runs: Option<Runs>,
+    /// Why work may exist that is not among the uploads.
+    pub(crate) doubt: Option<String>,
 }
+
+/// How a student's program fared, by level id, each with the hash of the board that it was given.
+pub(crate) type Runs = BTreeMap<String, (String, Run)>;
 
 #[derive(Clone)]
 pub(crate) struct Upload {

@@ -22,6 +22,7 @@ pub(crate) struct Enrolled {
 }
 
 pub(crate) struct Roster {
+    pub(crate) file: String,
     pub(crate) students: Vec<Enrolled>,
 }
 
@@ -40,15 +41,34 @@ pub(crate) struct Identities(HashMap<String, String>);
 impl Identities {
     /// Two columns. A header does no harm, since it matches nobody.
     pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let source = Source::read(path, ByteLimit::LEVEL).map_err(|error| Diagnostic::io("read", path, &error))?;
+        let source = Source::read(path, ByteLimit::LEVEL)
+            .map_err(|error| Diagnostic::io("read", path, &error))?;
         let mut pairs = HashMap::new();
         for line in source.whole().lines() {
-            let cells = line.text.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim_start_matches('#'));
+            let cells = line
+                .text
+                .split([',', ';', '\t'])
+                .map(|cell| cell.trim().trim_matches('"').trim_start_matches('#'));
             match cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
                 [] => {}
-                [from, to] if pairs.insert(fold(from), fold(to)).is_none_or(|earlier| earlier == fold(to)) => {}
-                [from, _] => return Err(Diagnostic::at(&source, Some(line.span()), format!("`{from}` is mapped twice"))),
-                _ => return Err(Diagnostic::at(&source, Some(line.span()), "expected two ids: the download's, then the gradebook's")),
+                [from, to]
+                    if pairs
+                        .insert(fold(from), fold(to))
+                        .is_none_or(|earlier| earlier == fold(to)) => {}
+                [from, _] => {
+                    return Err(Diagnostic::at(
+                        &source,
+                        Some(line.span()),
+                        format!("`{from}` is mapped twice"),
+                    ));
+                }
+                _ => {
+                    return Err(Diagnostic::at(
+                        &source,
+                        Some(line.span()),
+                        "expected two ids: the download's, then the gradebook's",
+                    ));
+                }
             }
         }
         Ok(Self(pairs))
@@ -59,9 +79,47 @@ fn fold(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
 }
 
+impl Person {
+    /// Takes the name and the ids from this person's row of a roster.
+    pub(crate) fn learn_from(&mut self, row: &Self) {
+        self.name = row.name.clone().or(self.name.take());
+        for id in [&row.id].into_iter().chain(&row.aliases) {
+            if *id != self.id && !self.aliases.contains(id) {
+                self.aliases.push(id.clone());
+            }
+        }
+    }
+
+    /// Whether a person should check that these two are not one. It never joins them.
+    pub(crate) fn resembles(&self, other: &Self) -> bool {
+        let spellings = |person: &Self| -> Vec<String> {
+            let texts = [&person.id].into_iter().chain(&person.aliases).chain(&person.name);
+            let spell = |text: &String| {
+                let mut letters: Vec<char> = fold(text.trim_start_matches('0'))
+                    .chars()
+                    .filter(|c| c.is_alphanumeric())
+                    .collect();
+                // Platforms order the parts of a name in different ways, but digits keep their order.
+                letters.sort_by_key(|&c| c.is_alphabetic().then_some(c));
+                letters.into_iter().collect::<String>()
+            };
+            texts.map(spell).filter(|spelling| !spelling.is_empty()).collect()
+        };
+        let ends_with_name = self
+            .name
+            .as_ref()
+            .zip(other.name.as_ref())
+            .is_some_and(|(own, name)| fold(own).ends_with(&fold(name)));
+        let others = spellings(other);
+        ends_with_name || spellings(self).iter().any(|own| others.contains(own))
+    }
+}
+
 impl Roster {
     pub(crate) fn of(sheet: &Sheet) -> Result<Self, Diagnostic> {
-        let time_column = sheet.column(&["lastmodifiedsubmission"]).filter(|_| sheet.platform == Some(Platform::Moodle));
+        let time_column = sheet
+            .column(&["lastmodifiedsubmission"])
+            .filter(|_| sheet.platform == Some(Platform::Moodle));
         let mut students: Vec<Enrolled> = Vec::new();
         let mut lines = HashMap::new();
         for (row, (line, cells)) in sheet.rows.iter().enumerate() {
@@ -71,21 +129,31 @@ impl Roster {
             match lines.insert(fold(&person.id), (line, cells)) {
                 Some((_, earlier)) if earlier == cells => continue,
                 Some((earlier, _)) => {
-                    return Err(Diagnostic::about(&sheet.file, format!("lines {earlier} and {line} both have the id `{}`", person.id)));
+                    return Err(Diagnostic::about(
+                        &sheet.file,
+                        format!("lines {earlier} and {line} both have the id `{}`", person.id),
+                    ));
                 }
                 None => {}
             }
-            let submitted = time_column.and_then(|column| english_time(&cells[column])).map_or(When::Unknown, When::Local);
+            let submitted = time_column
+                .and_then(|column| english_time(&cells[column]))
+                .map_or(When::Unknown, When::Local);
             students.push(Enrolled { person, row, submitted });
         }
         match students.is_empty() {
             true => Err(Diagnostic::about(&sheet.file, "found no students below the header")),
-            false => Ok(Self { students }),
+            false => Ok(Self { file: sheet.file.clone(), students }),
         }
     }
 
     /// The row of each person. No row goes to two people.
-    pub(crate) fn find(&self, people: &[&Person], identities: &Identities, by_name: bool) -> Vec<Match> {
+    pub(crate) fn find(
+        &self,
+        people: &[&Person],
+        identities: &Identities,
+        by_name: bool,
+    ) -> Vec<Match> {
         let index = |keys: &dyn Fn(&Person) -> Vec<String>| {
             let mut rows: HashMap<String, Match> = HashMap::new();
             for (row, student) in self.students.iter().enumerate() {
@@ -99,13 +167,23 @@ impl Roster {
         let by_key = index(&|person| vec![person.id.clone()]);
         let by_alias = index(&|person| person.aliases.clone());
         let names = index(&|person| {
-            let with_login = |name: &String| person.aliases.iter().flat_map(|login| [format!("{login} {name}"), format!("{login} - {name}")]).collect::<Vec<_>>();
+            let with_login = |name: &String| {
+                person
+                    .aliases
+                    .iter()
+                    .flat_map(|login| [format!("{login} {name}"), format!("{login} - {name}")])
+                    .collect::<Vec<_>>()
+            };
             person.name.iter().flat_map(with_login).chain(person.name.clone()).collect()
         });
         let by_id = |id: &String| by_key.get(&fold(id)).or(by_alias.get(&fold(id))).copied();
         // Brightspace's number is internal, so a row with that id and another name is someone else's.
         let is_coincidence = |person: &Person, found: &Match| {
-            let named_otherwise = |row: usize| self.students[row].person.name.as_ref().is_some_and(|name| person.name.as_ref().is_some_and(|own| !fold(own).ends_with(&fold(name))));
+            let named_otherwise = |row: usize| {
+                self.students[row].person.name.as_ref().is_some_and(|name| {
+                    person.name.as_ref().is_some_and(|own| !fold(own).ends_with(&fold(name)))
+                })
+            };
             by_name && matches!(*found, Match::Row(row) if named_otherwise(row))
         };
         let find = |person: &&Person| {
@@ -115,10 +193,21 @@ impl Roster {
             let by_own_id = by_id(&person.id).filter(|found| !is_coincidence(person, found));
             match by_own_id.or_else(|| person.aliases.iter().find_map(by_id)) {
                 Some(found) => (Some(found), true),
-                None => (person.name.as_ref().filter(|_| by_name).and_then(|name| names.get(&fold(name)).copied()), false),
+                None => (
+                    person
+                        .name
+                        .as_ref()
+                        .filter(|_| by_name)
+                        .and_then(|name| names.get(&fold(name)).copied()),
+                    false,
+                ),
             }
         };
-        let found: Vec<(Match, bool)> = people.iter().map(find).map(|(found, is_sure)| (found.unwrap_or(Match::Absent), is_sure)).collect();
+        let found: Vec<(Match, bool)> = people
+            .iter()
+            .map(find)
+            .map(|(found, is_sure)| (found.unwrap_or(Match::Absent), is_sure))
+            .collect();
         let mut claims: HashMap<usize, (usize, usize)> = HashMap::new();
         for &(found, is_sure) in &found {
             if let Match::Row(row) = found {
@@ -127,7 +216,9 @@ impl Roster {
             }
         }
         let settle = |&(found, is_sure): &(Match, bool)| match found {
-            Match::Row(row) if claims[&row].0 > 1 && !(is_sure && claims[&row].1 == 1) => Match::Ambiguous,
+            Match::Row(row) if claims[&row].0 > 1 && !(is_sure && claims[&row].1 == 1) => {
+                Match::Ambiguous
+            }
             other => other,
         };
         found.iter().map(settle).collect()

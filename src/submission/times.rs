@@ -3,7 +3,17 @@
 use jiff::civil::DateTime;
 
 const MONTHS: [&str; 12] = [
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
     "december",
 ];
 
@@ -12,8 +22,14 @@ const MONTHS: [&str; 12] = [
 pub(super) fn english_time(text: &str) -> Option<DateTime> {
     let text = text.to_lowercase();
     let words = || text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let month = words().find_map(|word| MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word)))?;
-    let numbers: Vec<i16> = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).map(|digits| digits.parse().ok()).collect::<Option<_>>()?;
+    let month = words().find_map(|word| {
+        MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word))
+    })?;
+    let numbers: Vec<i16> = text
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .map(|digits| digits.parse().ok())
+        .collect::<Option<_>>()?;
     let (day, year, hour, minute, second) = match numbers[..] {
         [day, year, clock] => (day, year, clock / 100, clock % 100, 0),
         [day, year, hour, minute] => (day, year, hour, minute, 0),
@@ -26,7 +42,17 @@ pub(super) fn english_time(text: &str) -> Option<DateTime> {
         None => hour,
     };
     let small = |number: i16| i8::try_from(number).ok();
-    DateTime::new(year, month as i8 + 1, small(day)?, small(hour)?, small(minute)?, small(second)?, 0).ok().filter(|_| year >= 1970)
+    DateTime::new(
+        year,
+        month as i8 + 1,
+        small(day)?,
+        small(hour)?,
+        small(minute)?,
+        small(second)?,
+        0,
+    )
+    .ok()
+    .filter(|_| year >= 1970)
 }
 
 #[cfg(test)]
@@ -44,6 +70,13 @@ mod tests {
         ] {
             assert_eq!(english_time(text).unwrap().to_string(), expected);
         }
-        assert_eq!([english_time("02/03/2026 10:00"), english_time("Feb 30, 2026 100 PM"), english_time("-")], [None; 3]);
+        assert_eq!(
+            [
+                english_time("02/03/2026 10:00"),
+                english_time("Feb 30, 2026 100 PM"),
+                english_time("-")
+            ],
+            [None; 3]
+        );
     }
 }

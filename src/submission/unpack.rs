@@ -53,9 +53,13 @@ impl Room {
                     let revision = upload.revision.max(archive_revision(&upload));
                     for entry in inside {
                         let name = format!("{}/{}", upload.entry.name, entry.name);
-                        self.add(Upload { revision, ..Upload::new(entry.renamed(&name), upload.when) });
+                        self.add(Upload {
+                            revision,
+                            ..Upload::new(entry.renamed(&name), upload.when)
+                        });
                     }
-                    upload.entry.body = Body::Skipped("an archive; its files are listed on their own");
+                    upload.entry.body =
+                        Body::Skipped("an archive; its files are listed on their own");
                 }
                 Err(why) => upload.entry.body = Body::Refused(why),
             }
@@ -67,16 +71,21 @@ impl Room {
 
     fn open(&mut self, archive: &Entry) -> Result<Vec<Entry>, String> {
         let inside = match &archive.body {
-            _ if archive.extension().is_some_and(|own| own != "zip") => Err("only zip archives can be opened".to_owned()),
+            _ if archive.extension().is_some_and(|own| own != "zip") => {
+                Err("only zip archives can be opened".to_owned())
+            }
             Body::Disk(path) => archive::list_file(path),
             Body::Zipped(member) if member.depth < DEEPEST_NESTING => {
                 let bytes = member.read(UNPACKED).map_err(|error| error.to_string())?;
                 archive::list_bytes(bytes, &archive.path, member.depth + 1)
             }
-            _ => Err(format!("it is past the limit of {DEEPEST_NESTING} archives inside each other")),
+            _ => {
+                Err(format!("it is past the limit of {DEEPEST_NESTING} archives inside each other"))
+            }
         }?;
         let size = inside.iter().map(packed_size).fold(0, u64::saturating_add);
-        let (bytes, entries) = (self.bytes.checked_sub(size), self.entries.checked_sub(inside.len()));
+        let (bytes, entries) =
+            (self.bytes.checked_sub(size), self.entries.checked_sub(inside.len()));
         (self.bytes, self.entries) = (bytes.ok_or(TOO_LARGE)?, entries.ok_or(TOO_MANY_ENTRIES)?);
         Ok(inside)
     }
@@ -85,5 +94,7 @@ impl Room {
 /// The 2 in Canvas's `homework-2.zip`.
 fn archive_revision(upload: &Upload) -> u32 {
     let stem = upload.entry.file_name().rsplit_once('.').map_or("", |(stem, _)| stem);
-    super::answers::split_suffix(stem).filter(|_| upload.naming == Naming::MaybeSuffixed).map_or(0, |(_, count)| count)
+    super::answers::split_suffix(stem)
+        .filter(|_| upload.naming == Naming::MaybeSuffixed)
+        .map_or(0, |(_, count)| count)
 }

@@ -8,7 +8,9 @@ mod rules;
 mod solver;
 
 use crate::diagnostic::Flaw;
-use crate::puzzle::{Drawn, Effort, Game, Guide, Position, Puzzle, Reading, Rereading, Settings, Step, Style};
+use crate::puzzle::{
+    Drawn, Effort, Game, Guide, Position, Puzzle, Reading, Rereading, Settings, Step, Style,
+};
 use crate::search::{Budget, Outcome};
 use crate::source::Snippet;
 use axes::Axes;
@@ -67,7 +69,10 @@ impl Puzzle for AkariPuzzle {
     }
 
     fn write_plan(&self, steps: &[Step]) -> String {
-        let pairs = steps.iter().map(|&step| self.axes.pair(step)).map(|(first, second)| format!("{first},{second}"));
+        let pairs = steps
+            .iter()
+            .map(|&step| self.axes.pair(step))
+            .map(|(first, second)| format!("{first},{second}"));
         pairs.collect::<Vec<_>>().join(" ")
     }
 

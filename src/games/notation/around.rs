@@ -118,7 +118,9 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
             Line::Filler => self.take_filler(line)?,
             Line::Number(number) => self.take_number(number, line)?,
             Line::Steps => self.take_steps(line)?,
-            Line::Labelled { label, rest, has_steps: true } => self.take_labelled(line, label, rest)?,
+            Line::Labelled { label, rest, has_steps: true } => {
+                self.take_labelled(line, label, rest)?
+            }
             Line::Labelled { label, rest, has_steps: false } => {
                 self.begin(rank_of(label), line)?;
                 self.extend(rest)?;
@@ -140,7 +142,8 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
     fn take_number(&mut self, number: u64, line: Snippet<'a>) -> Result<(), Flaw> {
         match self.drafts.last() {
             Some(draft)
-                if self.interruption.is_none() && self.notation.wants_number(&draft.carry, &draft.plan) =>
+                if self.interruption.is_none()
+                    && self.notation.wants_number(&draft.carry, &draft.plan) =>
             {
                 return self.extend(line);
             }
@@ -159,11 +162,14 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         match (self.drafts.last(), self.interruption) {
             (None, _) => self.begin(Rank::Bare, line)?,
             (Some(draft), _) if draft.plan.is_empty() => {}
-            (Some(draft), _) if draft.rank == Rank::Labelled && draft.inline && (set_apart || draft.aside) => {
+            (Some(draft), _)
+                if draft.rank == Rank::Labelled && draft.inline && (set_apart || draft.aside) =>
+            {
                 self.begin(Rank::Bare, line)?;
             }
             (Some(_), Some(text)) => {
-                let message = format!("{} stands among the {}s, and is not one", quoted(text.text), N::STEP);
+                let message =
+                    format!("{} stands among the {}s, and is not one", quoted(text.text), N::STEP);
                 return Err(Flaw::new(text.span(), message));
             }
             (Some(_), None) => {}
@@ -171,7 +177,12 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         self.continue_with(line, None)
     }
 
-    fn take_labelled(&mut self, line: Snippet<'a>, label: Snippet<'a>, rest: Snippet<'a>) -> Result<(), Flaw> {
+    fn take_labelled(
+        &mut self,
+        line: Snippet<'a>,
+        label: Snippet<'a>,
+        rest: Snippet<'a>,
+    ) -> Result<(), Flaw> {
         let rank = rank_of(label);
         let mut own = Plan::default();
         if rank == Rank::Labelled && rest.text.len() < 200 {
@@ -180,7 +191,8 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         }
         let item_label = (own.len() == 1).then_some(label.text);
         let continues_list = self.drafts.last().is_some_and(|draft| {
-            let same_label = draft.item_label.is_some_and(|last| letters(last).eq(letters(label.text)));
+            let same_label =
+                draft.item_label.is_some_and(|last| letters(last).eq(letters(label.text)));
             let list_is_open = !draft.inline || draft.item_label.is_some();
             draft.plan.is_empty() || same_label || (N::LABELS_VARY && list_is_open)
         });
@@ -191,14 +203,16 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         self.continue_with(rest, item_label)?;
         if let Some(draft) = self.drafts.last_mut() {
             draft.inline = true;
-            draft.aside = is_move_order(own.steps()) || (own.len() > 1 && is_capitalised_word(rest.text));
+            draft.aside =
+                is_move_order(own.steps()) || (own.len() > 1 && is_capitalised_word(rest.text));
         }
         Ok(())
     }
 
     fn begin(&mut self, rank: Rank, first_line: Snippet<'a>) -> Result<(), Flaw> {
         // A heading with nothing under it was only text, unless it is the best there is.
-        if let Some(heading) = self.drafts.pop_if(|draft| draft.plan.is_empty() && draft.rank != Rank::Announced)
+        if let Some(heading) =
+            self.drafts.pop_if(|draft| draft.plan.is_empty() && draft.rank != Rank::Announced)
             && heading.rank == Rank::Labelled
         {
             self.ignored.add(heading.first_line);
@@ -222,7 +236,11 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         Ok(())
     }
 
-    fn continue_with(&mut self, steps: Snippet<'a>, item_label: Option<&'a str>) -> Result<(), Flaw> {
+    fn continue_with(
+        &mut self,
+        steps: Snippet<'a>,
+        item_label: Option<&'a str>,
+    ) -> Result<(), Flaw> {
         self.interruption = None;
         if let Some(draft) = self.drafts.last_mut() {
             if draft.plan.is_empty() {
@@ -258,14 +276,20 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         let mut warnings = Vec::new();
         let answer = match (self.winner(plans)?, self.claim) {
             (Some(_), Some(claim)) => {
-                return Err(Flaw::new(claim, "the file claims that there is no solution, but also has a plan"));
+                return Err(Flaw::new(
+                    claim,
+                    "the file claims that there is no solution, but also has a plan",
+                ));
             }
             (None, Some(claim)) => Answer::Claim(claim),
             (Some(draft), None) => {
                 self.notation.finish(draft.carry)?;
-                if let Some((length, line)) = draft.declared.filter(|&(n, _)| n != draft.plan.len() as u64) {
+                if let Some((length, line)) =
+                    draft.declared.filter(|&(n, _)| n != draft.plan.len() as u64)
+                {
                     let actual = counted(draft.plan.len(), N::STEP);
-                    let message = format!("the declared length is {length}, but the plan has {actual}");
+                    let message =
+                        format!("the declared length is {length}, but the plan has {actual}");
                     warnings.push(Flaw::new(line.span(), message));
                 }
                 Answer::Plan(draft.plan)
@@ -301,7 +325,8 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
             let outranked = other.rank == Rank::Labelled
                 && (best.rank == Rank::Announced || (best.rank == Rank::Bare && other.inline));
             if !outranked {
-                let later = [best.first_line, other.first_line].into_iter().max_by_key(|line| line.start);
+                let later =
+                    [best.first_line, other.first_line].into_iter().max_by_key(|line| line.start);
                 return Err(two_plans(later.unwrap_or(other.first_line)));
             }
             self.ignored.add(other.first_line);
@@ -311,7 +336,10 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
 }
 
 fn two_plans(second: Snippet<'_>) -> Flaw {
-    Flaw::new(second.span(), "a second plan starts here: hand in only one, or label only one `solution:`")
+    Flaw::new(
+        second.span(),
+        "a second plan starts here: hand in only one, or label only one `solution:`",
+    )
 }
 
 fn rank_of(label: Snippet<'_>) -> Rank {
@@ -323,7 +351,8 @@ fn letters(label: &str) -> impl Iterator<Item = char> {
 }
 
 fn is_move_order(steps: &[Step]) -> bool {
-    steps.len() == 4 && Direction::ALL.iter().all(|&direction| steps.contains(&Step::Move(direction)))
+    steps.len() == 4
+        && Direction::ALL.iter().all(|&direction| steps.contains(&Step::Move(direction)))
 }
 
 fn is_capitalised_word(text: &str) -> bool {

@@ -97,9 +97,16 @@ impl Words {
             })
     }
 
-    fn longest_name(&self, text: &str, usable: impl Fn(&str) -> bool) -> Option<(Direction, usize)> {
-        let starts_text = |name: &str| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-        let name = self.all().map(|(name, _)| name).filter(|name| usable(name) && starts_text(name));
+    fn longest_name(
+        &self,
+        text: &str,
+        usable: impl Fn(&str) -> bool,
+    ) -> Option<(Direction, usize)> {
+        let starts_text = |name: &str| {
+            text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
+        };
+        let name =
+            self.all().map(|(name, _)| name).filter(|name| usable(name) && starts_text(name));
         let name = name.max_by_key(|name| name.len())?;
         Some((self.whole(name)?, name.len()))
     }
@@ -112,7 +119,10 @@ impl Words {
         self.longest_name(text, |name| !name.chars().all(is_word_letter)).map(|(_, width)| width)
     }
 
-    pub(super) fn tokens<'a>(&'a self, line: Snippet<'a>) -> impl Iterator<Item = (Kind, Snippet<'a>)> {
+    pub(super) fn tokens<'a>(
+        &'a self,
+        line: Snippet<'a>,
+    ) -> impl Iterator<Item = (Kind, Snippet<'a>)> {
         let mut at = 0;
         std::iter::from_fn(move || {
             loop {
@@ -146,7 +156,9 @@ impl Words {
         let after = &rest[width..];
         let follows_move = before.ends_with(|c| is_word_letter(c) || c == ')' || c == '(');
         let kind = match after.chars().next() {
-            Some(next) if is_word_letter(next) || next == '(' || self.sign_width(after).is_some() => {
+            Some(next)
+                if is_word_letter(next) || next == '(' || self.sign_width(after).is_some() =>
+            {
                 Kind::Count(value)
             }
             Some('.' | ':') if digits(&after[1..]) == 0 => Kind::Numbering,

@@ -36,7 +36,8 @@ pub(in crate::games) trait Notation {
     fn shape(&self, text: Snippet<'_>) -> Shape;
 
     /// Adds the steps in `text`, which is [`Shape::Steps`], filler or a lone number.
-    fn read(&self, text: Snippet<'_>, carry: &mut Self::Carry, plan: &mut Plan) -> Result<(), Flaw>;
+    fn read(&self, text: Snippet<'_>, carry: &mut Self::Carry, plan: &mut Plan)
+    -> Result<(), Flaw>;
 
     /// Whether a lone number on the next line would belong to the plan.
     fn wants_number(&self, carry: &Self::Carry, plan: &Plan) -> bool;
@@ -51,7 +52,11 @@ pub(super) enum Line<'a> {
     Number(u64),
     Steps,
     /// A label, with its steps or with nothing but filler after it.
-    Labelled { label: Snippet<'a>, rest: Snippet<'a>, has_steps: bool },
+    Labelled {
+        label: Snippet<'a>,
+        rest: Snippet<'a>,
+        has_steps: bool,
+    },
     Prose,
 }
 
@@ -141,7 +146,9 @@ fn is_claim(text: &str) -> bool {
     let text = text.trim_matches(['"', '\'']).trim_end_matches(['.', '!']);
     CLAIMS.iter().any(|claim| {
         let mut words = text.split_whitespace();
-        claim.split(' ').all(|word| words.next().is_some_and(|typed| typed.eq_ignore_ascii_case(word)))
+        claim
+            .split(' ')
+            .all(|word| words.next().is_some_and(|typed| typed.eq_ignore_ascii_case(word)))
             && words.next().is_none()
     })
 }

@@ -11,8 +11,8 @@ use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
 use crate::diagnostic::Flaw;
 use crate::grid::Direction;
 use crate::puzzle::{
-    Answer, Directions, Drawn, Effort, Game, Goal, Guide, Position, Puzzle, Reading, Rereading, Settings, Slip,
-    Step, Style,
+    Answer, Directions, Drawn, Effort, Game, Goal, Guide, Position, Puzzle, Reading, Rereading,
+    Settings, Slip, Step, Style,
 };
 use crate::search::{Budget, Machine, Outcome};
 use crate::source::Snippet;
@@ -31,7 +31,8 @@ impl Game for Tiles {
     }
 
     fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
-        let levels = formats::read_levels(file, &Blanks::new(settings), settings.goal.unwrap_or_default());
+        let levels =
+            formats::read_levels(file, &Blanks::new(settings), settings.goal.unwrap_or_default());
         levels
             .into_iter()
             .map(|level| {
@@ -91,7 +92,12 @@ impl Puzzle for TilesPuzzle {
 
     fn identity(&self) -> String {
         let list = |tiles: &[u16]| tiles.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
-        format!("tiles {}\n{}\n{}", self.board.size(), list(self.board.start()), list(self.board.goal()))
+        format!(
+            "tiles {}\n{}\n{}",
+            self.board.size(),
+            list(self.board.start()),
+            list(self.board.goal())
+        )
     }
 
     fn read_plan(&self, text: Snippet<'_>) -> Result<Reading, Flaw> {
@@ -100,9 +106,15 @@ impl Puzzle for TilesPuzzle {
             (None, moves) => moves,
             // Programs often print the start and the goal above their moves, but a longer run of
             // boards is the plan itself.
-            (Some(Ok(boards)), _) if boards.steps().len() > 1 && !boards.steps().contains(&Step::Jump) => Ok(boards),
+            (Some(Ok(boards)), _)
+                if boards.steps().len() > 1 && !boards.steps().contains(&Step::Jump) =>
+            {
+                Ok(boards)
+            }
             (Some(_), Ok(moves)) if moves.says_something() => Ok(moves),
-            (Some(Ok(boards)), Err(flaw)) if boards.steps().is_empty() && self.board.start() != self.board.goal() => {
+            (Some(Ok(boards)), Err(flaw))
+                if boards.steps().is_empty() && self.board.start() != self.board.goal() =>
+            {
                 Err(flaw)
             }
             (Some(boards), _) => boards,
@@ -117,7 +129,9 @@ impl Puzzle for TilesPuzzle {
     fn name_step(&self, step: Step) -> String {
         match step {
             Step::Move(direction) => MoveNotation::name(self.translate(direction)),
-            Step::Slide { piece, direction } => format!("{piece} {}", MoveNotation::name(direction)),
+            Step::Slide { piece, direction } => {
+                format!("{piece} {}", MoveNotation::name(direction))
+            }
             Step::Mark { .. } | Step::Jump => "a new board".to_owned(),
         }
     }
@@ -136,8 +150,12 @@ impl Puzzle for TilesPuzzle {
 
     fn rereadings(&self) -> Vec<Rereading> {
         let mut rereadings = move_rereadings(match self.directions {
-            Directions::Blank => "the plan works if each direction is the tile's, but here it names the blank's move",
-            Directions::Tile => "the plan works if each direction is the blank's, but here it names the tile's move",
+            Directions::Blank => {
+                "the plan works if each direction is the tile's, but here it names the blank's move"
+            }
+            Directions::Tile => {
+                "the plan works if each direction is the blank's, but here it names the tile's move"
+            }
         });
         let size = self.board.size();
         for (goal, name) in [
@@ -145,11 +163,18 @@ impl Puzzle for TilesPuzzle {
             (Goal::BlankFirst, "with the blank first"),
             (Goal::Snail, "in a spiral"),
         ] {
-            if let Ok(board) = Board::new(size, self.board.start().to_vec(), goals::arrange(goal, size))
+            if let Ok(board) =
+                Board::new(size, self.board.start().to_vec(), goals::arrange(goal, size))
                 && board != self.board
             {
-                let message = format!("the plan puts the tiles in order {name}, which is not this level's goal");
-                rereadings.push(Rereading::of_rules(Slip::OtherGoal, message, Self { board, ..self.clone() }));
+                let message = format!(
+                    "the plan puts the tiles in order {name}, which is not this level's goal"
+                );
+                rereadings.push(Rereading::of_rules(
+                    Slip::OtherGoal,
+                    message,
+                    Self { board, ..self.clone() },
+                ));
             }
         }
         rereadings

@@ -23,20 +23,33 @@ pub(super) fn fits(top: &str) -> bool {
 }
 
 fn parse(name: &str) -> Option<Name<'_>> {
-    let is_number = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+    let is_number =
+        |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
     let content = |rest| match rest {
         "text.html" => Some(Content::Typed),
         "link.html" => Some(Content::Link),
-        _ => str::split_once(rest, '_').filter(|(attachment, file)| is_number(attachment) && !file.is_empty()).map(|(_, file)| Content::File(file)),
+        _ => str::split_once(rest, '_')
+            .filter(|(attachment, file)| is_number(attachment) && !file.is_empty())
+            .map(|(_, file)| Content::File(file)),
     };
     if let Some(rest) = name.strip_prefix("LATE_").unwrap_or(name).strip_prefix("anon_") {
         let (id, rest) = rest.split_once('_')?;
-        return Some(Name { person: None, id, late: name.starts_with("LATE_"), content: content(rest)? });
+        return Some(Name {
+            person: None,
+            id,
+            late: name.starts_with("LATE_"),
+            content: content(rest)?,
+        });
     }
     name.match_indices('_').find_map(|(at, _)| {
         let (id, rest) = name[at + 1..].split_once('_').filter(|(id, _)| is_number(id))?;
         let on_time = name[..at].strip_suffix("_LATE");
-        Some(Name { person: Some(on_time.unwrap_or(&name[..at])), id, late: on_time.is_some(), content: content(rest)? })
+        Some(Name {
+            person: Some(on_time.unwrap_or(&name[..at])),
+            id,
+            late: on_time.is_some(),
+            content: content(rest)?,
+        })
     })
 }
 
@@ -51,12 +64,22 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
         };
         let (handin, when) = (sorting.handin(id, person), When::Flagged { late });
         match content {
-            Content::Typed => handin.add(typed::from_page(entry), typed::NAME, when, Naming::Silent),
+            Content::Typed => {
+                handin.add(typed::from_page(entry), typed::NAME, when, Naming::Silent)
+            }
             Content::Link => handin.add(entry, "link.html", when, Naming::AsGiven),
-            Content::File(folder) if !inside.is_empty() => handin.add(entry, &format!("{folder}/{inside}"), when, Naming::AsGiven),
+            Content::File(folder) if !inside.is_empty() => {
+                handin.add(entry, &format!("{folder}/{inside}"), when, Naming::AsGiven)
+            }
             Content::File(file) => {
                 // Feedback comes back under an attachment's own name, so a text file's suits it best.
-                let suits = |name: &str| (answer_stem(name).is_some(), name.to_lowercase().ends_with(".txt"), name.to_lowercase().ends_with(".zip"));
+                let suits = |name: &str| {
+                    (
+                        answer_stem(name).is_some(),
+                        name.to_lowercase().ends_with(".txt"),
+                        name.to_lowercase().ends_with(".zip"),
+                    )
+                };
                 if handin.return_as.as_deref().is_none_or(|chosen| suits(top) > suits(chosen)) {
                     handin.return_as = Some(top.to_owned());
                 }

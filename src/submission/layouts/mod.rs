@@ -55,16 +55,32 @@ impl Layout {
         let tops = tops(entries);
         let fitting = |layout: Self| tops.iter().filter(|top| layout.fits(top)).count();
         // Canvas's form is the loosest, so it wins only outright, and never for folders.
-        let is_flat = || entries.iter().filter(|entry| !entry.is_clutter()).filter(|entry| !entry.name.contains('/')).filter(|entry| !matches!(entry.body, Body::Folder)).count() * 2 >= tops.len();
+        let is_flat = || {
+            entries
+                .iter()
+                .filter(|entry| !entry.is_clutter())
+                .filter(|entry| !entry.name.contains('/'))
+                .filter(|entry| !matches!(entry.body, Body::Folder))
+                .count()
+                * 2
+                >= tops.len()
+        };
         let strict = [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Gradescope];
         let is_most = |layout: &Self| !tops.is_empty() && fitting(*layout) * 2 >= tops.len();
-        strict.into_iter().find(is_most).or(Some(Self::Canvas).filter(|layout| is_most(layout) && is_flat()))
+        strict
+            .into_iter()
+            .find(is_most)
+            .or(Some(Self::Canvas).filter(|layout| is_most(layout) && is_flat()))
     }
 }
 
 /// The distinct first parts of the names.
 fn tops(entries: &[Entry]) -> BTreeSet<&str> {
-    entries.iter().filter(|entry| !entry.is_clutter()).filter_map(|entry| entry.name.split('/').next()).collect()
+    entries
+        .iter()
+        .filter(|entry| !entry.is_clutter())
+        .filter_map(|entry| entry.name.split('/').next())
+        .collect()
 }
 
 pub(crate) struct IntakeOptions<'a> {
@@ -95,15 +111,23 @@ pub(crate) struct Intake {
 impl Intake {
     pub(crate) fn read(root: &Path, options: &IntakeOptions<'_>) -> Result<Self, Diagnostic> {
         let mut entries = listing::list(root, options.avoid)?;
-        let mut wrappers = vec![root.file_stem().unwrap_or_default().to_string_lossy().into_owned()];
+        let mut wrappers =
+            vec![root.file_stem().unwrap_or_default().to_string_lossy().into_owned()];
         if options.layout != Some(Layout::Single) {
             wrappers.extend(unwrap(&mut entries, !root.is_dir(), options));
         }
-        let layout = options.layout.or_else(|| Layout::recognise(&entries)).unwrap_or_else(|| folders::recognise(&entries));
+        let layout = options
+            .layout
+            .or_else(|| Layout::recognise(&entries))
+            .unwrap_or_else(|| folders::recognise(&entries));
         let mut sorting = Sorting::default();
-        let is_top_clutter = |entry: &mut Entry| entry.clone().renamed(entry.name.split('/').next().unwrap_or_default()).is_clutter();
+        let is_top_clutter = |entry: &mut Entry| {
+            entry.clone().renamed(entry.name.split('/').next().unwrap_or_default()).is_clutter()
+        };
         if layout != Layout::Single {
-            entries.extract_if(.., is_top_clutter).for_each(|entry| sorting.skip(&entry, "a hidden or system file"));
+            entries
+                .extract_if(.., is_top_clutter)
+                .for_each(|entry| sorting.skip(&entry, "a hidden or system file"));
         }
         match layout {
             Layout::Folders => folders::sort(entries, "", options, &mut sorting),
@@ -116,7 +140,9 @@ impl Intake {
             Layout::Blackboard => blackboard::sort(entries, &mut sorting),
             Layout::Brightspace => brightspace::sort(entries, &mut sorting),
             Layout::Gradescope => gradescope::sort(entries, &mut sorting)?,
-            Layout::Single => gradescope::sort_single(entries, &wrappers[0], options.metadata, &mut sorting)?,
+            Layout::Single => {
+                gradescope::sort_single(entries, &wrappers[0], options.metadata, &mut sorting)?
+            }
         }
         let mut handins: Vec<Handin> = sorting.handins.into_values().collect();
         handins.sort_by(|a, b| alphanumeric_sort::compare_str(&a.person.id, &b.person.id));
@@ -133,12 +159,20 @@ fn unwrap(entries: &mut [Entry], is_zipped: bool, options: &IntakeOptions<'_>) -
     while wrappers.len() < DEEPEST {
         let current = if wrappers.is_empty() { &*entries } else { &inner };
         let tops = tops(current);
-        let Some(only) = tops.first().filter(|_| tops.len() == 1 && Layout::recognise(current).is_none()) else { break };
+        let Some(only) =
+            tops.first().filter(|_| tops.len() == 1 && Layout::recognise(current).is_none())
+        else {
+            break;
+        };
         let prefix = format!("{only}/");
-        let below = current.iter().filter_map(|entry| Some(entry.clone().renamed(entry.name.strip_prefix(&prefix)?)));
+        let below = current
+            .iter()
+            .filter_map(|entry| Some(entry.clone().renamed(entry.name.strip_prefix(&prefix)?)));
         inner = below.collect();
         wrappers.push(prefix);
-        if Layout::recognise(&inner).is_some() || (is_zipped && folders::looks_like_class(&inner, &wrappers, options)) {
+        if Layout::recognise(&inner).is_some()
+            || (is_zipped && folders::looks_like_class(&inner, &wrappers, options))
+        {
             best = wrappers.len();
         }
     }
@@ -161,8 +195,11 @@ struct Sorting {
 
 impl Sorting {
     fn handin(&mut self, id: &str, name: Option<&str>) -> &mut Handin {
-        let person = || Person { id: id.to_owned(), name: name.map(str::to_owned), aliases: Vec::new() };
-        self.handins.entry(id.to_owned()).or_insert_with(|| Handin { person: person(), ..Handin::default() })
+        let person =
+            || Person { id: id.to_owned(), name: name.map(str::to_owned), aliases: Vec::new() };
+        self.handins
+            .entry(id.to_owned())
+            .or_insert_with(|| Handin { person: person(), ..Handin::default() })
     }
 
     fn skip(&mut self, entry: &Entry, reason: &str) {
@@ -175,12 +212,18 @@ impl Sorting {
     fn orphan(&mut self, entry: &Entry, reason: &str) {
         if !matches!(entry.body, Body::Folder) {
             self.strays.push(entry.record(FileStatus::Unmatched, reason));
-            self.attention.push(Attention::new(Concern::UnmatchedFile, format!("{} was not graded: {reason}", entry.path)));
+            self.attention.push(Attention::new(
+                Concern::UnmatchedFile,
+                format!("{} was not graded: {reason}", entry.path),
+            ));
         }
     }
 
     fn misfit(&mut self, entry: &Entry, platform: &str) {
-        self.orphan(entry, &format!("its name is not in {platform}'s form, so it belongs to no student"));
+        self.orphan(
+            entry,
+            &format!("its name is not in {platform}'s form, so it belongs to no student"),
+        );
     }
 }
 

@@ -1,0 +1,80 @@
+//! `grade cache`.
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Format, Output, Search};
+use crate::diagnostic::{Diagnostic, Failure};
+use crate::games::GAMES;
+use crate::reference::{Cache, Usage};
+use crate::render;
+use crate::text::{counted, printable};
+
+/// Show, clear or warm the cache of optima and search tables
+///
+/// The cache is in $GRADE_CACHE_DIR, else in the user's cache folder. Losing it only costs time.
+#[derive(Args)]
+#[command(after_help = "Examples:\n  grade cache\n  grade cache warm")]
+pub(super) struct Arguments {
+    /// What to do
+    #[arg(default_value = "show")]
+    action: Action,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    search: Search,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Action {
+    /// Say where the cache is, and how large
+    Show,
+    /// Remove all optima and tables
+    Clear,
+    /// Build the large tables for the 15-puzzle now
+    Warm,
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let cache = Cache::of_user();
+        let folder = cache.folder().ok_or_else(|| {
+            Diagnostic::new("this user has no cache folder").help("set GRADE_CACHE_DIR")
+        })?;
+        match self.action {
+            Action::Show => {}
+            Action::Clear => {
+                cache.clear().map_err(|(path, error)| Diagnostic::io("remove", path, &error))?
+            }
+            Action::Warm => {
+                let solver = self.search.solver(console);
+                GAMES
+                    .iter()
+                    .try_for_each(|game| game.warm(&solver.machine))
+                    .map_err(|why| Diagnostic::about(folder, why))?;
+            }
+        }
+        let ([optima, tables], folder) = (cache.usage(), folder.to_string_lossy());
+        let size = |usage: Usage, noun| {
+            format!(
+                "{}, {:.1} MB",
+                counted(usage.files, noun),
+                usage.bytes as f64 / f64::from(1 << 20)
+            )
+        };
+        console.print(&match self.output.format {
+            Format::Text => format!(
+                "folder: {}\noptima: {}\ntables: {}\n",
+                printable(&folder),
+                size(optima, "level"),
+                size(tables, "file")
+            ),
+            Format::Json => render::json::document(
+                &json!({"folder": folder, "optima": optima, "tables": tables}),
+            ),
+        })?;
+        Ok(Exit::Done)
+    }
+}

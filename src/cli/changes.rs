@@ -1,0 +1,35 @@
+//! `grade changes`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Format, Output};
+use crate::diagnostic::Failure;
+use crate::render;
+use crate::workflow::changes;
+
+/// List whose grade moved between two reports, on which level, and why
+#[derive(Args)]
+#[command(after_help = "Example:\n  grade changes uploaded.json reports/hw1/report.json")]
+pub(super) struct Arguments {
+    /// The earlier report.json
+    old: PathBuf,
+    /// The later one
+    new: PathBuf,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let changes = changes::between(&self.old, &self.new, &|warning| console.warn(warning))?;
+        console.print(&match self.output.format {
+            Format::Text => render::changes::text(&changes, console.paint),
+            Format::Json => render::json::list("changes", &changes),
+        })?;
+        Ok(Exit::Done)
+    }
+}

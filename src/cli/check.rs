@@ -1,0 +1,74 @@
+//! `grade check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Marking, ResultFormat, Setup, Spec, one_of};
+use crate::diagnostic::Failure;
+use crate::render;
+use crate::report::{Requirement, Sheet, Verdict};
+use crate::workflow::check::{self, CheckJob, Checked};
+
+/// Check plans before handing them in; shows no part of a solution
+///
+/// A file's level comes from --level, else from the project's specs, else from a level of the same
+/// name beside it or under levels/.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grade check plans/*.sol
+  grade check --level maze.xsb --moves uurDD --require optimal")]
+pub(super) struct Arguments {
+    /// The plans; `-` is standard input
+    #[arg(value_name = "FILE", required_unless_present = "moves")]
+    files: Vec<PathBuf>,
+    /// A plan given outright
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// The level: a file, FILE:N, or an id from a spec
+    #[arg(long, short)]
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    spec: Spec,
+    /// What a plan must be to pass
+    #[arg(long, default_value = "valid", value_parser = one_of::<Requirement>(&["valid", "optimal"]))]
+    require: Requirement,
+    /// Whose boards to use, where each student has their own
+    #[arg(long, value_name = "ID")]
+    student: Option<String>,
+    #[command(flatten)]
+    marking: Marking,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let job = CheckJob {
+            files: &self.files,
+            moves: self.moves.as_deref(),
+            level: self.level.as_deref(),
+            student: self.student.as_deref(),
+            locked: self.marking.locked,
+            analysis: !self.marking.no_analysis,
+        };
+        let Checked { levels, problems } =
+            check::check(&self.setup.context(console, self.spec.spec), &job)?;
+        if levels.is_empty() {
+            return Err(Failure(problems));
+        }
+        let results: Vec<_> = levels.iter().map(|level| &level.result).collect();
+        let failed =
+            results.iter().filter(|result| self.require.is_failed_by(result.verdict)).count();
+        let is_open = results.iter().any(|result| result.verdict == Verdict::Undecided);
+        console.print(&match self.marking.format {
+            ResultFormat::Text => render::check::text(&levels, failed, console.paint),
+            ResultFormat::Json => render::json::list("results", &results),
+            format => format.for_service(&[Sheet::of_check(self.student, levels)], self.require)?,
+        })?;
+        Failure::unless_empty(problems)?;
+        Ok(if failed > 0 { Exit::PlanFailed } else { Exit::done_unless(is_open) })
+    }
+}

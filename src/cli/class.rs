@@ -1,0 +1,107 @@
+//! `grade class`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Marking, ResultFormat, Setup, Spec, one_of};
+use crate::diagnostic::Failure;
+use crate::render;
+use crate::report::Requirement;
+use crate::submission::Layout;
+use crate::workflow::class::{self, ClassJob, Delivery};
+
+/// Grade a class, print a table, and write each student a report
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grade class submissions/                  Pair submissions/NAME/ with specs/NAME.yaml
+  grade class handed-in/ --levels boards/   Grade a folder of students without a spec
+  grade class hw1.zip --spec hw1.yaml --roster gradebook.csv")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    submissions: Submissions,
+    #[command(flatten)]
+    spec: Spec,
+    /// A folder or a file of levels, in place of a spec
+    #[arg(long, value_name = "DIR", conflicts_with = "spec")]
+    levels: Option<PathBuf>,
+    /// The folder to write in
+    #[arg(long, value_name = "DIR", default_value = "reports")]
+    out: PathBuf,
+    /// Write no files
+    #[arg(long)]
+    no_reports: bool,
+    /// Who is enrolled: a plain CSV, or the platform's gradebook export
+    #[arg(long, value_name = "CSV")]
+    roster: Option<PathBuf>,
+    /// Pairs of ids, the download's and then the gradebook's, where they differ
+    #[arg(long, value_name = "CSV", requires = "roster")]
+    map: Option<PathBuf>,
+    /// Extensions, excusals, groups and manual scores [default: NAME.overrides.yaml beside the spec]
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+    #[command(flatten)]
+    marking: Marking,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(Args)]
+pub(super) struct Submissions {
+    /// The submissions: a folder, or a course platform's zip
+    path: PathBuf,
+    /// How the submissions are arranged [default: recognised from their names]
+    #[arg(long, value_parser = one_of::<Layout>(&["folders", "git", "canvas", "moodle", "blackboard", "brightspace", "gradescope", "single"]))]
+    layout: Option<Layout>,
+    /// With --layout single: Gradescope's submission_metadata.json, for who handed in and when
+    #[arg(long, value_name = "FILE", requires = "layout")]
+    metadata: Option<PathBuf>,
+}
+
+impl Submissions {
+    pub(super) fn delivery(self) -> Delivery {
+        Delivery { path: self.path, layout: self.layout, metadata: self.metadata }
+    }
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let format = self.marking.format;
+        // The table alone has no place for the analysis.
+        let shows_analysis = !self.no_reports || format != ResultFormat::Text;
+        let job = ClassJob {
+            delivery: self.submissions.delivery(),
+            levels: self.levels,
+            out: (!self.no_reports).then_some(self.out),
+            roster: self.roster,
+            identities: self.map,
+            overrides: self.overrides,
+            locked: self.marking.locked,
+            analysis: !self.marking.no_analysis && shows_analysis,
+            keeps_sheets: format.is_for_service(),
+        };
+        let (mut reports, mut sheets, mut folders) = (Vec::new(), Vec::new(), Vec::new());
+        for graded in class::grade(&self.setup.context(console, self.spec.spec), &job)? {
+            reports.push(graded.report);
+            sheets.extend(graded.sheets);
+            folders.extend(graded.folder);
+        }
+        let tables = || {
+            reports
+                .iter()
+                .map(|report| render::class_table::text(report, console.paint))
+                .collect::<Vec<_>>()
+        };
+        console.print(&match format {
+            ResultFormat::Text => tables().join("\n"),
+            ResultFormat::Json => render::json::list("assignments", &reports),
+            _ => format.for_service(&sheets, Requirement::Valid)?,
+        })?;
+        for folder in folders {
+            console.note(&format!("Reports are in {}", folder.display()));
+        }
+        Ok(Exit::done_unless(reports.iter().any(|report| report.needs_a_person())))
+    }
+}

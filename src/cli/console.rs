@@ -1,0 +1,117 @@
+//! Results on stdout; progress, warnings and errors on stderr.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::diagnostic::Diagnostic;
+use crate::render::{Ink, Paint, finding};
+use crate::search::{Progress, Silent, Task};
+use crate::text::printable;
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(super) enum ColourChoice {
+    Auto,
+    Always,
+    Never,
+}
+
+pub(super) struct Console {
+    /// For stdout.
+    pub(super) paint: Paint,
+    error_paint: Paint,
+    is_quiet: bool,
+    bars: MultiProgress,
+}
+
+impl Console {
+    pub(super) fn new(colour: ColourChoice, is_quiet: bool) -> Self {
+        // `Paint` decides, since reports are plain whatever the terminal takes.
+        colored::control::set_override(true);
+        let is_unwanted = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+            || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        let paint = |is_terminal: bool| match colour {
+            ColourChoice::Always => Paint::Colour,
+            ColourChoice::Auto if is_terminal && !is_unwanted => Paint::Colour,
+            ColourChoice::Auto | ColourChoice::Never => Paint::Plain,
+        };
+        let bars = MultiProgress::with_draw_target(if is_quiet {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr()
+        });
+        Self {
+            paint: paint(io::stdout().is_terminal()),
+            error_paint: paint(io::stderr().is_terminal()),
+            is_quiet,
+            bars,
+        }
+    }
+
+    /// A reader that has gone away, as `head` does, is no failure.
+    pub(super) fn print(&self, text: &str) -> Result<(), Diagnostic> {
+        let mut out = io::stdout().lock();
+        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Diagnostic::io("write", "standard output", &error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn error(&self, reason: &Diagnostic) {
+        self.aside(&finding::message("error", Ink::Bad, reason, None, self.error_paint));
+    }
+
+    pub(super) fn warn(&self, warning: &Diagnostic) {
+        if !self.is_quiet {
+            self.aside(&finding::message("warning", Ink::Caution, warning, None, self.error_paint));
+        }
+    }
+
+    /// One line about what was done.
+    pub(super) fn note(&self, line: &str) {
+        if !self.is_quiet {
+            self.aside(&format!("{}\n", printable(line)));
+        }
+    }
+
+    fn aside(&self, text: &str) {
+        // There is nowhere left to say that stderr has failed.
+        let _ = self.bars.suspend(|| io::stderr().write_all(text.as_bytes()));
+    }
+
+    pub(super) fn progress(&self) -> Arc<dyn Progress> {
+        if self.bars.is_hidden() { Arc::new(Silent) } else { Arc::new(Bars(self.bars.clone())) }
+    }
+}
+
+struct Bars(MultiProgress);
+
+impl Progress for Bars {
+    fn begin(&self, label: &str, total: u64) -> Box<dyn Task> {
+        let style = ProgressStyle::with_template("{spinner} {msg} [{bar:30}] {percent}% {elapsed}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+        let bar = self.0.add(
+            ProgressBar::new(total).with_style(style).with_message(printable(label).into_owned()),
+        );
+        bar.enable_steady_tick(Duration::from_millis(120));
+        Box::new(Bar(bar))
+    }
+}
+
+struct Bar(ProgressBar);
+
+impl Task for Bar {
+    fn advance(&self, units: u64) {
+        self.0.inc(units);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

@@ -1,0 +1,130 @@
+//! The command line: one file per command. The only code that prints or exits.
+
+mod cache;
+mod changes;
+mod check;
+mod class;
+mod completions;
+mod console;
+mod diff;
+mod flags;
+mod invocation;
+mod lock;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Failure, contained};
+use console::{ColourChoice, Console};
+
+/// Grades Sokoban, sliding-tile and Akari homework against proved optima.
+///
+/// `grade PATH` is short for `grade class PATH`.
+#[derive(Parser)]
+#[command(
+    name = "grade",
+    version,
+    max_term_width = 100,
+    override_usage = "grade [OPTIONS] <PATH>\n       grade <COMMAND> [OPTIONS]",
+    after_help = "Examples:
+  grade submissions/                      Grade every assignment, and write reports/
+  grade submissions.zip --spec hw1.yaml   Grade a course platform's download
+  grade check maze.sol                    Check a plan before handing it in
+
+Exit status: 0 done; 1 a checked plan fails; 2 bad usage, spec or level, or an I/O failure;
+3 done, but something needs a person."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Output",
+        ignore_case = true
+    )]
+    color: ColourChoice,
+    /// Print no progress, warnings or notes on stderr
+    #[arg(long, short, global = true, help_heading = "Output")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Class(class::Arguments),
+    Check(check::Arguments),
+    Solve(solve::Arguments),
+    Diff(diff::Arguments),
+    Lock(lock::Arguments),
+    Changes(changes::Arguments),
+    Cache(cache::Arguments),
+    Completions(completions::Arguments),
+    Man(completions::ManArguments),
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<Exit, Failure> {
+        match self {
+            Self::Class(arguments) => arguments.run(console),
+            Self::Check(arguments) => arguments.run(console),
+            Self::Solve(arguments) => arguments.run(console),
+            Self::Diff(arguments) => arguments.run(console),
+            Self::Lock(arguments) => arguments.run(console),
+            Self::Changes(arguments) => arguments.run(console),
+            Self::Cache(arguments) => arguments.run(console),
+            Self::Completions(arguments) => arguments.run(console, Cli::command()),
+            Self::Man(arguments) => arguments.run(console, Cli::command()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    PlanFailed = 1,
+    Trouble = 2,
+    NeedsPerson = 3,
+}
+
+impl Exit {
+    fn done_unless(needs_person: bool) -> Self {
+        if needs_person { Self::NeedsPerson } else { Self::Done }
+    }
+}
+
+/// Runs the `grade` command. It is public only for the binary's sake.
+pub fn main() -> ExitCode {
+    let cli =
+        Cli::parse_from(invocation::normalise(std::env::args_os().collect(), &Cli::command()));
+    let console = Console::new(cli.color, cli.quiet);
+    let bug = |fault| Diagnostic::new(format!("grade stopped on a bug of its own: {fault}")).into();
+    let exit = contained(|| cli.command.run(&console)).map_err(bug).flatten().unwrap_or_else(
+        |Failure(reasons)| {
+            reasons.iter().for_each(|reason| console.error(reason));
+            Exit::Trouble
+        },
+    );
+    ExitCode::from(exit as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let example = format!("grade {}", command.get_name());
+            assert!(
+                command.get_after_help().is_some_and(|help| help.to_string().contains(&example)),
+                "{example}"
+            );
+        }
+    }
+}

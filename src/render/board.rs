@@ -1,0 +1,115 @@
+//! A scene in characters. Marked cells stand in brackets, so that colour is never needed.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Ink, Paint};
+use crate::puzzle::{Ground, Look, Piece, Scene};
+
+/// The most characters across and lines down that a drawing may take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+impl Room {
+    pub(crate) const MESSAGE: Self = Self { width: 100, height: 40 };
+    const HALF: Self = Self { width: 64, height: 32 };
+}
+
+struct Drawing {
+    /// All `width` characters wide, not counting colour codes.
+    lines: Vec<String>,
+    width: usize,
+    /// Which part is shown, if not the whole.
+    crop: Option<String>,
+}
+
+/// A board too large for `room` is cut down to the part around its first marked cell.
+pub(crate) fn lines(scene: &Scene, room: Room, paint: Paint) -> Vec<String> {
+    let Drawing { lines, crop, .. } = draw(scene, room, paint);
+    lines.iter().map(|line| line.trim_end().to_owned()).chain(crop).collect()
+}
+
+/// Two boards, each under its caption.
+pub(crate) fn side_by_side(sides: [(&str, &Scene); 2], paint: Paint) -> Vec<String> {
+    let [left, right] = sides.map(|(_, scene)| draw(scene, Room::HALF, paint));
+    let captions = sides.map(|(caption, _)| caption);
+    let width =
+        left.width.max(captions[0].chars().count()).max(left.crop.as_ref().map_or(0, String::len))
+            + 4;
+    let pair = |(own, other): (&String, &String)| {
+        format!("{own}{}{other}", " ".repeat(width - left.width)).trim_end().to_owned()
+    };
+    let crops = left
+        .crop
+        .as_ref()
+        .zip(right.crop.as_ref())
+        .map(|(own, other)| format!("{own:width$}{other}"));
+    let boards = left.lines.iter().zip(&right.lines).map(pair);
+    [format!("{:width$}{}", captions[0], captions[1])]
+        .into_iter()
+        .chain(boards)
+        .chain(crops)
+        .collect()
+}
+
+fn draw(scene: &Scene, room: Room, paint: Paint) -> Drawing {
+    let size = scene.size;
+    let cell_width = scene.cells.iter().map(|look| look.glyph().len()).max().unwrap_or(1);
+    let (focus_row, focus_col) = size.row_col(scene.marked.first().copied().unwrap_or(0));
+    let rows = window(focus_row, room.height, size.rows);
+    let cols = window(focus_col, room.width / (cell_width + 1), size.cols);
+    let marked: HashSet<usize> = scene.marked.iter().copied().collect();
+    let draw_row = |row: usize| {
+        let mut line = String::new();
+        let mut was_marked = false;
+        for cell in cols.clone().map(|col| size.cell(row, col)) {
+            let (look, is_marked) = (scene.cells[cell], marked.contains(&cell));
+            line.push(gutter(was_marked, is_marked));
+            line += &paint.ink(
+                if is_marked { Ink::Bad } else { ink(look) },
+                &format!("{:>cell_width$}", look.glyph()),
+            );
+            was_marked = is_marked;
+        }
+        line.push(gutter(was_marked, false));
+        line
+    };
+    let crop = (rows.len() < size.rows || cols.len() < size.cols).then(|| {
+        format!(
+            "(rows {}-{} and columns {}-{} of {size}, from 1)",
+            rows.start + 1,
+            rows.end,
+            cols.start + 1,
+            cols.end
+        )
+    });
+    Drawing { lines: rows.map(draw_row).collect(), width: cols.len() * (cell_width + 1) + 1, crop }
+}
+
+fn gutter(before_is_marked: bool, after_is_marked: bool) -> char {
+    match (before_is_marked, after_is_marked) {
+        (false, true) => '[',
+        (true, false) => ']',
+        _ => ' ',
+    }
+}
+
+fn window(focus: usize, most: usize, length: usize) -> Range<usize> {
+    let shown = most.clamp(1, length);
+    let start = focus.saturating_sub(shown / 2).min(length - shown);
+    start..start + shown
+}
+
+fn ink(look: Look) -> Ink {
+    match (look.piece, look.ground) {
+        (Some(Piece::Player), _) => Ink::Guide,
+        (Some(Piece::Clue(_)), _) => Ink::Strong,
+        (_, Ground::Goal) => Ink::Good,
+        (Some(Piece::Box), _) | (_, Ground::Lit) => Ink::Caution,
+        (_, Ground::Wall | Ground::Hole) => Ink::Faint,
+        _ => Ink::Normal,
+    }
+}

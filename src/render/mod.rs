@@ -1,0 +1,19 @@
+//! Finished results as text, one file per output. Nothing here computes a result or writes a file.
+
+pub(crate) mod board;
+pub(crate) mod changes;
+pub(crate) mod check;
+pub(crate) mod class_table;
+pub(crate) mod csv;
+pub(crate) mod diff;
+pub(crate) mod finding;
+pub(crate) mod github;
+pub(crate) mod gradescope;
+pub(crate) mod json;
+pub(crate) mod junit;
+mod paint;
+pub(crate) mod solve;
+pub(crate) mod student;
+pub(crate) mod table;
+
+pub(crate) use paint::{Ink, Paint};

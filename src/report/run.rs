@@ -1,0 +1,50 @@
+//! How a student's program fared on one level.
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ending {
+    Finished,
+    Timeout,
+    Crashed,
+    OutOfMemory,
+    BuildFailed,
+    /// Through no fault of the program's.
+    NotRun,
+}
+
+impl Ending {
+    /// `None` if the program's answer decides.
+    pub(crate) fn verdict(self) -> Option<Verdict> {
+        match self {
+            Self::Finished => None,
+            Self::Timeout => Some(Verdict::Timeout),
+            Self::Crashed => Some(Verdict::Crashed),
+            Self::OutOfMemory => Some(Verdict::OutOfMemory),
+            Self::BuildFailed => Some(Verdict::BuildFailed),
+            Self::NotRun => Some(Verdict::Undecided),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub(crate) ending: Ending,
+    /// The ending in a sentence, with the exit status or the limit. It holds nothing that the program wrote.
+    pub(crate) message: String,
+    pub(crate) cpu_seconds: f64,
+    pub(crate) peak_megabytes: f64,
+    /// The last of what the program, or a failed build, wrote there.
+    pub(crate) stderr: String,
+}
+
+impl Run {
+    /// `0.25 s, 12 MB`, unless the program never started.
+    pub(crate) fn figures(&self) -> Option<String> {
+        let has_started = !matches!(self.ending, Ending::BuildFailed | Ending::NotRun);
+        has_started.then(|| format!("{:.2} s, {:.0} MB", self.cpu_seconds, self.peak_megabytes))
+    }
+}

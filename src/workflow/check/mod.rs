@@ -1,0 +1,157 @@
+//! `grade check`: single plans, while a commit waits. It never shows any part of a solution.
+
+mod pairing;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::desk::Desk;
+use super::levels::Target;
+use super::references::References;
+use super::{Context, feedback, read_input};
+use crate::assignment::Feedback;
+use crate::diagnostic::{Diagnostic, Failure, contained};
+use crate::grading::Attempt;
+use crate::puzzle::Effort;
+use crate::report::{LevelFeedback, Verdict};
+use crate::source::{ByteLimit, Snippet, Source, Span};
+use pairing::Pairing;
+
+/// A plan that fails does so whatever the optimum, which then serves only the feedback.
+const SEARCH_FOR_FEEDBACK: Duration = Duration::from_secs(1);
+
+pub(crate) struct CheckJob<'a> {
+    pub(crate) files: &'a [PathBuf],
+    /// A plan given outright.
+    pub(crate) moves: Option<&'a str>,
+    pub(crate) level: Option<&'a Path>,
+    /// Whose boards to use, where each student has their own.
+    pub(crate) student: Option<&'a str>,
+    pub(crate) locked: bool,
+    pub(crate) analysis: bool,
+}
+
+pub(crate) struct Checked {
+    pub(crate) levels: Vec<LevelFeedback>,
+    /// Why some files could not be checked. The others were.
+    pub(crate) problems: Vec<Diagnostic>,
+}
+
+struct Question {
+    target: Target,
+    source: Arc<Source>,
+    part: Option<Span>,
+    /// Why the file was not read, though it exists.
+    refusal: Option<String>,
+}
+
+impl Question {
+    fn text(&self) -> Snippet<'_> {
+        self.source.part(self.part)
+    }
+
+    fn needs_optimum(&self) -> bool {
+        contained(|| Attempt::new(&self.target.level, &self.source, self.text()).needs_optimum())
+            .unwrap_or(false)
+    }
+}
+
+pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked, Failure> {
+    let mut pairing = Pairing::new(context, job.level, job.student)?;
+    let (mut questions, mut problems) = (Vec::new(), Vec::new());
+    let typed = job.moves.map(|moves| Ok((Source::new("--moves", moves), None)));
+    for input in typed.into_iter().chain(job.files.iter().map(|file| read(file))) {
+        match input
+            .and_then(|(source, refusal)| Ok((pairing.pair(&source)?, Arc::new(source), refusal)))
+        {
+            Ok((pairs, source, refusal)) => {
+                questions.extend(pairs.into_iter().map(|(target, part)| Question {
+                    target,
+                    source: source.clone(),
+                    part,
+                    refusal: refusal.clone(),
+                }))
+            }
+            Err(Failure(reasons)) => {
+                let new: Vec<_> =
+                    reasons.into_iter().filter(|reason| !problems.contains(reason)).collect();
+                problems.extend(new);
+            }
+        }
+    }
+    let mut levels: Vec<Option<LevelFeedback>> = vec![None; questions.len()];
+    while let Some(first) = levels.iter().position(Option::is_none) {
+        let is_of_group = |&place: &usize| {
+            Arc::ptr_eq(&questions[place].target.assignment, &questions[first].target.assignment)
+        };
+        let places: Vec<usize> = (first..questions.len()).filter(is_of_group).collect();
+        let group: Vec<&Question> = places.iter().map(|&place| &questions[place]).collect();
+        for (place, answer) in places.into_iter().zip(answer_all(context, job, &group)?) {
+            levels[place] = Some(answer);
+        }
+    }
+    Ok(Checked { levels: levels.into_iter().flatten().collect(), problems })
+}
+
+fn read(file: &Path) -> Result<(Source, Option<String>), Failure> {
+    match read_input(file, ByteLimit::PLAN) {
+        Ok(source) => Ok((source, None)),
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+            Ok((Source::new(file.to_string_lossy(), ""), Some(error.to_string())))
+        }
+        Err(error) => Err(Diagnostic::io("read", file, &error).into()),
+    }
+}
+
+/// The questions are all about one assignment.
+fn answer_all(
+    context: &Context<'_>,
+    job: &CheckJob<'_>,
+    questions: &[&Question],
+) -> Result<Vec<LevelFeedback>, Failure> {
+    let assignment = &*questions[0].target.assignment;
+    let levels = || questions.iter().map(|question| &*question.target.level);
+    let mut references = References::locked(context, assignment, levels(), job.locked)?;
+    let time = context.solver.limits.time;
+    let decisive = questions
+        .iter()
+        .filter(|question| !references.has(&question.target.level) && question.needs_optimum());
+    let decisive: Vec<_> = decisive.map(|question| &*question.target.level).collect();
+    references.complete(context, decisive.into_iter(), time);
+    references.complete(context, levels(), time.min(SEARCH_FOR_FEEDBACK));
+    let shown = assignment.feedback.min(Feedback::Hints);
+    let analysis = (job.analysis && shown > Feedback::Verdict).then_some(Effort::Quick);
+    Ok(context.solver.machine.cores.map(questions, |question| {
+        let Target { task, level, .. } = &question.target;
+        let desk = Desk::new(
+            assignment,
+            (&assignment.tasks[*task], level),
+            references.of(level),
+            &context.solver,
+            analysis,
+        );
+        let (attempt, mut judgement) = match &question.refusal {
+            Some(why) => (
+                None,
+                desk.judge.without_answer(
+                    Verdict::Malformed,
+                    Some(question.source.name()),
+                    format!("the file is {why}"),
+                ),
+            ),
+            None => desk.mark(&question.source, question.text()),
+        };
+        if let Some(attempt) = &attempt {
+            let open = assignment.tasks.iter().filter(|task| !task.hidden);
+            desk.explain(
+                attempt,
+                open.filter_map(|task| task.level_for(job.student.unwrap_or_default()))
+                    .map(|level| &**level),
+                &mut judgement,
+            );
+        }
+        feedback::for_student(&desk, attempt.as_ref(), &judgement, shown)
+    }))
+}
