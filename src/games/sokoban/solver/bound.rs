@@ -1,13 +1,15 @@
 //! A lower bound on the shifts that bring all boxes to their targets.
 //!
 //! Each box needs a target of its own and at least its lone distance to it, so the cheapest
-//! matching of boxes to targets never overestimates pushes, and therefore moves. A shift changes
-//! one box's distances by at most one, so the bound is consistent too; capping keeps that. With no
-//! matching at all, the layout is dead. Past 64 boxes each just counts its nearest target.
+//! matching of boxes to targets never overestimates pushes, and therefore moves. Distances are in
+//! the charges of a [`Slope`], which on a flat one are pushes. A shift changes one box's distances
+//! by at most its charge, so the bound is consistent too; capping keeps that. With no matching at
+//! all, the layout is dead. Past 64 boxes each just counts its nearest target.
 
 use std::array::from_fn;
 
 use super::maze::{Cell, FAR, Maze, Side};
+use super::slope::Slope;
 
 /// The bound of a layout that cannot reach the targets.
 pub(super) const DEAD: u16 = u16::MAX;
@@ -35,13 +37,23 @@ pub(super) struct Variant {
 }
 
 impl Bound {
-    pub(super) fn new(maze: &Maze, side: Side) -> Self {
+    pub(super) fn new(maze: &Maze, slope: &Slope, side: Side) -> Self {
         match maze.goals.len() {
-            0..=8 => Self::Upto8(distance_table(maze, side)),
-            9..=16 => Self::Upto16(distance_table(maze, side)),
-            17..=32 => Self::Upto32(distance_table(maze, side)),
-            33..=64 => Self::Upto64(distance_table(maze, side)),
-            _ => Self::Nearest(maze.shift_distances(maze.targets(side), side.opposite())),
+            0..=8 => Self::Upto8(distance_table(maze, slope, side)),
+            9..=16 => Self::Upto16(distance_table(maze, slope, side)),
+            17..=32 => Self::Upto32(distance_table(maze, slope, side)),
+            33..=64 => Self::Upto64(distance_table(maze, slope, side)),
+            _ => Self::Nearest(slope.charges(maze, maze.targets(side), side.opposite())),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Upto8(table) => size_of_val(&table[..]),
+            Self::Upto16(table) => size_of_val(&table[..]),
+            Self::Upto32(table) => size_of_val(&table[..]),
+            Self::Upto64(table) => size_of_val(&table[..]),
+            Self::Nearest(distances) => size_of_val(&distances[..]),
         }
     }
 
@@ -72,12 +84,11 @@ impl Bound {
     }
 }
 
-fn distance_table<const N: usize>(maze: &Maze, side: Side) -> Vec<[i16; N]> {
+fn distance_table<const N: usize>(maze: &Maze, slope: &Slope, side: Side) -> Vec<[i16; N]> {
     let targets = maze.targets(side);
     let mut table = vec![[NO_WAY; N]; maze.live];
     for (lane, &target) in targets.iter().enumerate() {
-        for (row, distance) in
-            table.iter_mut().zip(maze.shift_distances(&[target], side.opposite()))
+        for (row, distance) in table.iter_mut().zip(slope.charges(maze, &[target], side.opposite()))
         {
             if distance != FAR {
                 row[lane] = (distance as usize).min(MOST / targets.len()) as i16;

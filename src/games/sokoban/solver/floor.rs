@@ -6,6 +6,20 @@ const BLOCKED: u32 = u32::MAX - 2;
 const UNSEEN: u32 = u32::MAX - 1;
 const WANTED: u32 = u32::MAX;
 
+/// A cell that was reached is marked with a tick for each step, plus this if the walk is of interest.
+const OWN: u32 = 1;
+const TICK: u32 = 2;
+
+/// One of several players who walk among the same boxes.
+#[derive(Clone, Copy)]
+pub(super) struct Runner {
+    pub(super) id: u32,
+    pub(super) time: u32,
+    pub(super) cell: Cell,
+    /// Another was seen to reach its cell by its time.
+    pub(super) is_late: bool,
+}
+
 /// The most boxes that one freeze test looks at. Ignoring the others can only miss a deadlock.
 const CLUSTER_LIMIT: usize = 24;
 
@@ -68,7 +82,7 @@ impl Floor {
             & (self.is_free(shift.end) | (shift.end == shift.from))
     }
 
-    /// Asks the coming [`Self::walk_from`] for the distance to `cell`.
+    /// Asks the coming walk for the distance to `cell`.
     pub(super) fn want(&mut self, cell: Cell) {
         if self.marks[cell as usize] == UNSEEN {
             self.marks[cell as usize] = WANTED;
@@ -76,33 +90,59 @@ impl Floor {
         }
     }
 
-    /// Walks until every wanted cell is reached or none can be. Returns how many cells it saw.
-    pub(super) fn walk_from(&mut self, maze: &Maze, player: Cell) -> usize {
+    /// Walks until every wanted cell is reached or none can be.
+    pub(super) fn walk_from(&mut self, maze: &Maze, player: Cell) {
+        self.race(maze, &mut [Runner { id: 0, time: 0, cell: player, is_late: false }], 0);
+    }
+
+    /// Lets `runners` set out at their times, which rise, and gives each cell to the first there.
+    /// A tie goes to the earlier in the list. Afterwards only the cells of runner number `own`
+    /// have a [distance](Self::distance).
+    pub(super) fn race(&mut self, maze: &Maze, runners: &mut [Runner], own: usize) {
         let (marks, queue) = (&mut self.marks[..], &mut self.queue[..]);
-        let mut missing = self.wanted.len() - usize::from(marks[player as usize] == WANTED);
-        marks[player as usize] = 0;
-        queue[0] = player;
-        let (mut done, mut seen) = (0, 1);
-        while done < seen && missing > 0 {
-            let cell = queue[done] as usize;
-            done += 1;
-            let further = marks[cell] + 1;
-            // No branches here: they would be mispredicted half the time.
-            for next in maze.next[cell] {
-                let mark = marks[next as usize];
-                marks[next as usize] = if mark >= UNSEEN { further } else { mark };
-                queue[seen] = next;
-                seen += usize::from(mark >= UNSEEN);
-                missing -= usize::from(mark == WANTED);
+        let mut missing = self.wanted.len();
+        let (mut done, mut seen, mut started) = (0, 0, 0);
+        let (mut time, mut owned) = (0, 0);
+        while started <= own || (owned & OWN != 0 && missing > 0 && done < seen) {
+            time = if done == seen { runners[started].time } else { time + 1 };
+            owned = 0;
+            for index in std::mem::replace(&mut done, seen)..done {
+                let cell = queue[index] as usize;
+                let further = marks[cell] + TICK;
+                owned |= further;
+                // No branches here: they would be mispredicted half the time.
+                for next in maze.next[cell] {
+                    let mark = marks[next as usize];
+                    marks[next as usize] = if mark >= UNSEEN { further } else { mark };
+                    queue[seen] = next;
+                    seen += usize::from(mark >= UNSEEN);
+                    missing -= usize::from(mark == WANTED);
+                }
+            }
+            while let Some(runner) = runners.get_mut(started).filter(|runner| runner.time == time) {
+                let mark = &mut marks[runner.cell as usize];
+                runner.is_late = *mark < UNSEEN;
+                if !runner.is_late {
+                    missing -= usize::from(*mark == WANTED);
+                    *mark = if started == own { OWN } else { 0 };
+                    owned |= *mark;
+                    queue[seen] = runner.cell;
+                    seen += 1;
+                }
+                started += 1;
             }
         }
         self.seen = seen;
-        seen
+    }
+
+    pub(super) fn cells_seen(&self) -> usize {
+        self.seen
     }
 
     /// The length of the shortest walk to a wanted cell, or to one nearer than a wanted cell.
     pub(super) fn distance(&self, cell: Cell) -> Option<u32> {
-        Some(self.marks[cell as usize]).filter(|&mark| mark < BLOCKED)
+        let mark = self.marks[cell as usize];
+        (mark < BLOCKED && mark & OWN != 0).then_some(mark / TICK)
     }
 
     /// Whether, after `push`, some box off a goal can never move again.

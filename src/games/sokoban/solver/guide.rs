@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use super::super::board::Board;
 use super::floor::Floor;
 use super::level::Level;
+use super::lore::Lore;
 use super::maze::{Position, Side};
 use super::plan::Plan;
 use super::search::unseen_bound;
@@ -43,9 +44,16 @@ pub(super) fn new(
     optimum: Option<u64>,
     allowance: Allowance,
 ) -> Box<dyn Guide> {
-    let Some(level) = Level::new(board) else { return Box::new(Hopeless) };
+    let Some(level) = Level::new(board, metric) else { return Box::new(Hopeless) };
     let optimum = optimum.map_or_else(OnceLock::new, |cost| OnceLock::from(Ok(Some(cost))));
-    Box::new(Atlas { level, metric, allowance, optimum, table: OnceLock::new() })
+    Box::new(Atlas {
+        level,
+        metric,
+        allowance,
+        optimum,
+        lore: OnceLock::new(),
+        table: OnceLock::new(),
+    })
 }
 
 struct Atlas {
@@ -54,6 +62,7 @@ struct Atlas {
     allowance: Allowance,
     /// `Ok(None)` for a level without a solution.
     optimum: OnceLock<Result<Option<u64>, Stop>>,
+    lore: OnceLock<Lore>,
     table: OnceLock<Tree>,
 }
 
@@ -72,6 +81,16 @@ enum Finish {
 }
 
 impl Atlas {
+    fn lore(&self) -> &Lore {
+        self.lore.get_or_init(|| {
+            let mut lore = Lore::new(&self.level, &MemoryPool::new(TABLE_BYTES));
+            let nodes = self.allowance.level / 2;
+            // A lesson that is cut short leaves the earlier ones true.
+            let _ = lore.learn(&self.level, nodes / 2, &mut Meter::counted(nodes));
+            lore
+        })
+    }
+
     fn table(&self) -> &Tree {
         self.table.get_or_init(|| {
             let (level, aim) = (&self.level, Aim::Cheapest(self.metric));
@@ -79,8 +98,9 @@ impl Atlas {
             let mut scratch = Scratch::new(level);
             let mut meter = Meter::counted(self.allowance.level);
             while table.radius().is_some()
-                && table.grow(level, None, u64::MAX, &mut scratch, &mut meter).is_ok()
-            {}
+                && table.grow(level, self.lore(), None, u64::MAX, &mut scratch, &mut meter).is_ok()
+            {
+            }
             table
         })
     }
@@ -100,12 +120,26 @@ impl Atlas {
         Meter::counted(self.allowance.question)
     }
 
-    /// The position after `steps`, and what they cost.
-    fn after(&self, steps: &[Step]) -> (Position, u64) {
-        let mut at = self.level.maze.start.clone();
-        let directions = steps.iter().filter_map(|step| step.direction());
-        let pushes = directions.filter(|&direction| at.play(&self.level.maze, direction)).count();
-        (at, if self.metric == Metric::Moves { steps.len() } else { pushes } as u64)
+    /// The position after `steps`, and what they cost. `None` if a push is known to be fatal.
+    fn after(&self, steps: &[Step]) -> Option<(Position, u64)> {
+        let Level { maze, packing, .. } = &self.level;
+        let (mut at, mut pushes) = (maze.start.clone(), 0);
+        let mut key = vec![0; packing.words];
+        for direction in steps.iter().filter_map(|step| step.direction()) {
+            if at.play(maze, direction) {
+                pushes += 1;
+                if !maze.is_live(maze.step(at.player, direction)) {
+                    return None;
+                }
+                if self.lore().covers(Side::Forward) {
+                    packing.pack(at.boxes.iter().copied(), &mut key);
+                    if self.lore().rules_out(maze, Side::Forward, &key, at.player) {
+                        return None;
+                    }
+                }
+            }
+        }
+        Some((at, if self.metric == Metric::Moves { steps.len() as u64 } else { pushes }))
     }
 
     /// `Ok(None)` if there is no such finish.
@@ -128,7 +162,9 @@ impl Atlas {
         let mut best = None;
         // The table has not seen this root, so the stopping rule holds only once it is expanded.
         loop {
-            if let Some(meeting) = tree.grow(level, Some(table), limit, &mut scratch, meter)? {
+            if let Some(meeting) =
+                tree.grow(level, self.lore(), Some(table), limit, &mut scratch, meter)?
+            {
                 (limit, best) = (meeting.cost, Some(meeting));
             }
             let unseen = unseen_bound(&tree, table);
@@ -145,7 +181,7 @@ impl Atlas {
 
     /// The rest of an optimal plan that starts with `steps`, and where that rest begins.
     fn optimal_rest(&self, steps: &[Step]) -> Result<Option<(Position, Finish)>, Stop> {
-        let (at, spent) = self.after(steps);
+        let Some((at, spent)) = self.after(steps) else { return Ok(None) };
         let left = self.optimum()?.and_then(|optimum| optimum.checked_sub(spent));
         let Some(left) = left else { return Ok(None) };
         let finish = self.finish(&at, Wish::Costing(left), &mut self.question_meter())?;
@@ -195,7 +231,7 @@ impl Guide for Atlas {
     }
 
     fn can_finish(&self, steps: &[Step]) -> Option<bool> {
-        let (at, _) = self.after(steps);
+        let Some((at, _)) = self.after(steps) else { return Some(false) };
         Some(self.finish(&at, Wish::Any, &mut self.question_meter()).ok()?.is_some())
     }
 
@@ -204,7 +240,7 @@ impl Guide for Atlas {
         if let Ok(Some((at, finish))) = self.optimal_rest(steps) {
             return Some(self.steps(&at, &finish));
         }
-        let (at, _) = self.after(steps);
+        let (at, _) = self.after(steps)?;
         let finish = self.finish(&at, Wish::Cheapest, &mut self.question_meter()).ok()??;
         Some(self.steps(&at, &finish))
     }

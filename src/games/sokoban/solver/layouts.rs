@@ -1,7 +1,12 @@
 //! The box layouts that one search has met, packed and hashed.
 
+use std::hint::black_box;
+
 use super::maze::{Cell, Maze, Shift};
 use crate::search::{Lease, Meter, Stop};
+
+/// No node.
+pub(super) const NONE: u32 = u32::MAX;
 
 /// How a layout becomes a key of whole words.
 #[derive(Clone, Copy)]
@@ -21,6 +26,11 @@ impl Packing {
         } else {
             Self { words: as_list, listed: Some(boxes) }
         }
+    }
+
+    /// What changing one key costs, in words copied.
+    pub(super) fn work(self) -> usize {
+        self.listed.map_or(self.words, |boxes| 4 * boxes)
     }
 
     pub(super) fn pack(self, boxes: impl Iterator<Item = Cell>, key: &mut [u64]) {
@@ -154,9 +164,16 @@ impl Layouts {
         ((u64::from(hash) * slots as u64) >> 32) as usize
     }
 
-    /// Reads where a search for `hash` begins, so that several cache misses can overlap.
-    pub(super) fn first_slot(&self, hash: u32) -> u64 {
-        self.slots[Self::home(hash, self.slots.len())]
+    /// Reads what looking up `hashes` will need all at once, so that the cache misses overlap.
+    pub(super) fn read_ahead(&self, hashes: &[u32]) {
+        let slot = |hash| self.slots[Self::home(hash, self.slots.len())];
+        let record = |hash| {
+            let is_match = (slot(hash) >> 32) as u32 == hash;
+            let layout = if is_match { (slot(hash) as u32).saturating_sub(1) } else { 0 };
+            self.records.get(layout as usize * (self.words + 1)).copied().unwrap_or(0)
+        };
+        black_box(hashes.iter().fold(0, |sum, &hash| sum ^ slot(hash)));
+        black_box(hashes.iter().fold(0, |sum, &hash| sum ^ record(hash)));
     }
 
     pub(super) fn find(&self, key: &[u64], hash: u32) -> Option<u32> {
@@ -205,9 +222,9 @@ impl Layouts {
         slots[place] = slot;
     }
 
-    /// Adds a layout that is not there yet and has room. Its note must be set next.
+    /// Adds a layout that is not there yet and has room. It has no node yet.
     pub(super) fn add(&mut self, key: &[u64], hash: u32) -> u32 {
-        self.records.push(0);
+        self.records.push(NONE.into());
         key.iter().for_each(|&word| self.records.push(word));
         self.count += 1;
         Self::file(&mut self.slots, u64::from(hash) << 32 | self.count as u64);

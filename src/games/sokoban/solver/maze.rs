@@ -89,9 +89,9 @@ impl Maze {
         }
 
         let draft = Self::numbered(board, &spots, spots.len());
-        let to_goal = draft.shift_distances(&draft.goals, Side::Backward);
-        let from_start = draft.shift_distances(&draft.start.boxes, Side::Forward);
-        let is_live = |cell: usize| to_goal[cell] != FAR && from_start[cell] != FAR;
+        let to_goal = draft.reach(&draft.goals, Side::Backward);
+        let from_start = draft.reach(&draft.start.boxes, Side::Forward);
+        let is_live = |cell: usize| to_goal[cell] && from_start[cell];
         if !draft.goals.iter().chain(&draft.start.boxes).all(|&cell| is_live(cell as usize)) {
             return None;
         }
@@ -174,25 +174,16 @@ impl Maze {
         })
     }
 
-    /// The fewest shifts that bring a lone box from one of `sources` to each live cell.
-    pub(super) fn shift_distances(&self, sources: &[Cell], side: Side) -> Vec<u32> {
-        let mut distances = vec![FAR; self.live];
-        let mut queue = Vec::with_capacity(self.live);
-        for &source in sources {
-            distances[source as usize] = 0;
-            queue.push(source);
-        }
-        let mut done = 0;
-        while let Some(&from) = queue.get(done) {
-            done += 1;
-            for Shift { to, .. } in self.shifts(from, side) {
-                if distances[to as usize] == FAR {
-                    distances[to as usize] = distances[from as usize] + 1;
-                    queue.push(to);
-                }
+    /// Per live cell, whether shifts can bring a lone box there from one of `sources`.
+    fn reach(&self, sources: &[Cell], side: Side) -> Vec<bool> {
+        let mut is_reached = vec![false; self.live];
+        let mut stack = sources.to_vec();
+        while let Some(from) = stack.pop() {
+            if !std::mem::replace(&mut is_reached[from as usize], true) {
+                stack.extend(self.shifts(from, side).map(|shift| shift.to));
             }
         }
-        distances
+        is_reached
     }
 }
 

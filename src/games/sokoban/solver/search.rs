@@ -3,9 +3,11 @@
 //! A node's priority is `2 * cost + ahead - behind`, from the two consistent bounds on its layout.
 //! A plan not yet seen passes a waiting node of each tree, and the stretch between those costs at
 //! least the fall in either bound. Adding up, the plan costs at least the mean of the two trees'
-//! least priorities. This holds in both metrics.
+//! least priorities. This holds in both metrics. Under a slope, costs are counted in its charges,
+//! and the heights at the two nodes cancel out of the sum.
 
 use super::level::Level;
+use super::lore::Lore;
 use super::plan::Plan;
 use super::tree::{Aim, Meeting, Scratch, Tree};
 use crate::puzzle::Metric;
@@ -68,7 +70,7 @@ impl<'a> Search<'a> {
     }
 
     /// Searches for about `nodes` more, and tells whether the search is over.
-    pub(super) fn run(&mut self, nodes: u64, meter: &mut Meter) -> Result<bool, Stop> {
+    pub(super) fn run(&mut self, nodes: u64, lore: &Lore, meter: &mut Meter) -> Result<bool, Stop> {
         let pause = meter.spent().saturating_add(nodes);
         while !self.is_over() {
             if meter.spent() >= pause {
@@ -80,12 +82,20 @@ impl<'a> Search<'a> {
             } else {
                 (&mut self.backward, &self.forward)
             };
-            let found = tree.grow(self.level, Some(other), self.limit, &mut self.scratch, meter)?;
+            let found =
+                tree.grow(self.level, lore, Some(other), self.limit, &mut self.scratch, meter)?;
             if let Some(meeting) = found {
                 (self.limit, self.best) = (meeting.cost, found);
             }
         }
         Ok(true)
+    }
+
+    /// Applies new traps to the nodes that are already there.
+    pub(super) fn prune(&mut self, lore: &Lore, meter: &mut Meter) -> Result<(), Stop> {
+        self.forward.prune(self.level, lore, meter)?;
+        self.backward.prune(self.level, lore, meter)?;
+        Ok(())
     }
 
     /// The best plan that this search has seen, unless it was told of a better one.

@@ -6,7 +6,7 @@ use super::super::super::board::Board;
 use super::super::guide::{self, Allowance};
 use super::oracle::{self, State};
 use super::{METRICS, SCALE};
-use crate::grid::Direction;
+use crate::grid::{Direction, Size};
 use crate::puzzle::{Effort, Guide, Metric, Step};
 use crate::search::Random;
 
@@ -93,7 +93,11 @@ fn answers_match_brute_force_whatever_the_size_of_the_table() {
     let mut random = Random::new(2);
     let mut solvable = 0;
     for round in 0..60 * SCALE {
-        let board = oracle::random_board(&mut random, 5, 2 + round / 60 % 3);
+        let board = if round % 5 == 0 {
+            oracle::pulled_board(&mut random, Size { rows: 4, cols: 5 }, 4)
+        } else {
+            oracle::random_board(&mut random, 5, 2 + round / 60 % 3)
+        };
         let metric = METRICS[round % 2];
         let truth = Truth { board: &board, metric, distances: oracle::distances(&board, metric) };
         solvable += usize::from(truth.optimum().is_some());

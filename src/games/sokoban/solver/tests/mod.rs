@@ -1,6 +1,7 @@
 //! The solver against brute force, and on boards at the limits.
 
 mod guide;
+mod lore;
 mod oracle;
 
 use std::sync::Arc;

@@ -127,3 +127,26 @@ pub(super) fn random_board(random: &mut Random, longest_side: usize, most_boxes:
         }
     }
 }
+
+/// A board that has a solution, because its boxes were pulled off their goals.
+pub(super) fn pulled_board(random: &mut Random, size: Size, boxes: usize) -> Board {
+    let mut cells: Vec<_> = (0..size.area()).collect();
+    random.shuffle(&mut cells);
+    let mut terrain = vec![Terrain::Floor; size.area()];
+    let walls = cells.split_off(size.area() * 5 / 6);
+    walls.iter().for_each(|&cell| terrain[cell] = Terrain::Wall);
+    let mut player = cells[boxes];
+    cells.truncate(boxes);
+    cells.iter().for_each(|&cell| terrain[cell] = Terrain::Goal);
+    for _ in 0..30 * size.area() {
+        let way = Direction::ALL[random.below(4)];
+        let is_free = |cell: &usize| terrain[*cell] != Terrain::Wall && !cells.contains(cell);
+        let Some(next) = size.neighbour(player, way).filter(is_free) else { continue };
+        let behind = size.neighbour(player, way.opposite());
+        if let Some(pulled) = cells.iter_mut().find(|cell| Some(**cell) == behind) {
+            *pulled = if random.below(3) > 0 { player } else { *pulled };
+        }
+        player = next;
+    }
+    Board::new(size, terrain, cells, &[player]).unwrap()
+}

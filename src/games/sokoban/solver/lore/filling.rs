@@ -1,0 +1,69 @@
+//! Which goals may be filled while the others are still empty.
+//!
+//! Watch only the goals, and let boxes come from and vanish into the rest of the floor at will.
+//! Every plan is still a plan under those rules, so a filling that cannot be completed under them
+//! is dead in both metrics. No order of packing is imposed: only impossible ones are refused.
+
+use super::super::maze::{Cell, Maze, Side};
+use super::cell_set::{CellSet, Regions, has, set_of};
+use crate::search::{Lease, Meter, Stop};
+
+const MOST_GOALS: usize = 20;
+
+pub(super) struct Fillings {
+    /// Per byte of a set of cells and its value: the goals in it, as bits of an index.
+    index_bits: Vec<[u32; 256]>,
+    /// Per set of filled goals: where the player can complete it from.
+    finishing: Vec<CellSet>,
+}
+
+impl Fillings {
+    /// The nodes that [`Self::new`] takes at most, roughly. `None` if there are too many goals.
+    pub(super) fn cost(maze: &Maze) -> Option<u64> {
+        (maze.goals.len() <= MOST_GOALS).then(|| 2 << maze.goals.len())
+    }
+
+    pub(super) fn new(maze: &Maze, lease: &mut Lease, meter: &mut Meter) -> Result<Self, Stop> {
+        lease.grow(size_of::<CellSet>() << maze.goals.len())?;
+        let mut index_bits = vec![[0; 256]; maze.live.div_ceil(8)];
+        for (number, &goal) in maze.goals.iter().enumerate() {
+            for (byte, bits) in index_bits[goal as usize / 8].iter_mut().enumerate() {
+                *bits |= (byte as u32 >> (goal % 8) & 1) << number;
+            }
+        }
+        let (goals, regions) = (set_of(&maze.goals), Regions::new(maze));
+        let mut table = Self { index_bits, finishing: vec![0; 1 << maze.goals.len()] };
+        let pulls: Vec<_> = (0..maze.live as Cell)
+            .flat_map(|cell| maze.shifts(cell, Side::Backward))
+            .filter(|pull| has(goals, pull.from) || has(goals, pull.to))
+            .collect();
+        let full = table.index(goals);
+        table.finishing[full] = regions.floor() & !goals;
+        let mut queue = std::collections::VecDeque::from([(goals, table.finishing[full])]);
+        while let Some((filled, region)) = queue.pop_front() {
+            meter.spend(2)?;
+            for pull in &pulls {
+                let may_have_box = has(filled | !goals, pull.from);
+                if may_have_box && has(region, pull.stand) && !has(filled, pull.end) {
+                    let filled = (filled & !(1 << pull.from) | 1 << pull.to) & goals;
+                    let index = table.index(filled);
+                    if !has(table.finishing[index], pull.end) {
+                        let region = regions.around(filled, pull.end);
+                        table.finishing[index] |= region;
+                        queue.push_back((filled, region));
+                    }
+                }
+            }
+        }
+        Ok(table)
+    }
+
+    fn index(&self, boxes: CellSet) -> usize {
+        let bytes = self.index_bits.iter().zip(boxes.to_le_bytes());
+        bytes.fold(0, |index, (bits, byte)| index | bits[usize::from(byte)]) as usize
+    }
+
+    pub(super) fn is_dead(&self, boxes: CellSet, player: Cell) -> bool {
+        !has(self.finishing[self.index(boxes)], player)
+    }
+}

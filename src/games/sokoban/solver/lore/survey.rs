@@ -1,0 +1,193 @@
+//! Finds traps by playing the level with only a few of its boxes.
+//!
+//! Take any plan and remove all boxes but `k`: what is left is still legal, and takes `k` of the
+//! starting boxes to `k` of the goals. So a position of `k` boxes that lies on no such way is part
+//! of no position of any plan, and pruning it is sound in both metrics. Each survey has one box
+//! more than the last and skips the traps already known, so it finds only new ones.
+
+use super::super::layouts::{self, Layouts};
+use super::super::level::Level;
+use super::super::maze::{Cell, Maze, Shift, Side};
+use super::cell_set::{CellSet, Regions, cells_of, has, set_in, set_of};
+use super::traps::{Trap, Traps};
+use crate::search::{Lease, MemoryPool, Meter, Stop};
+
+/// More traps than this take longer to match than they save.
+const MOST_TRAPS: usize = 400_000;
+
+/// The traps of `size` boxes for each side, given all smaller ones. The level has more boxes.
+pub(super) fn new_traps(
+    level: &Level,
+    known: &[Traps; 2],
+    size: usize,
+    pool: &MemoryPool,
+    meter: &mut Meter,
+) -> Result<[Vec<Trap>; 2], Stop> {
+    let survey = Survey {
+        maze: &level.maze,
+        words: level.packing.words,
+        known,
+        regions: Regions::new(&level.maze),
+        groups: Layouts::new(level.packing),
+        standings: Vec::new(),
+        lease: pool.lease(),
+    };
+    survey.run(size, meter)
+}
+
+/// Where the player may be among one group of boxes.
+#[derive(Clone, Copy, Default)]
+struct Standings {
+    /// The boxes can go on to goals from there.
+    finishing: CellSet,
+    /// They can also have come from the start.
+    viable: CellSet,
+}
+
+struct Survey<'a> {
+    maze: &'a Maze,
+    words: usize,
+    known: &'a [Traps; 2],
+    regions: Regions,
+    groups: Layouts,
+    standings: Vec<Standings>,
+    lease: Lease,
+}
+
+impl Survey<'_> {
+    /// The new traps for each side: the shifts that leave the viable positions.
+    fn run(mut self, size: usize, meter: &mut Meter) -> Result<[Vec<Trap>; 2], Stop> {
+        self.mark_finishing(size, meter)?;
+        let forward = self.mark_viable(size, meter)?;
+        let mut backward = Vec::new();
+        for (group, standings) in (0..).zip(&self.standings).filter(|(_, at)| at.viable != 0) {
+            meter.spend(1)?;
+            for (boxes, pull) in
+                self.shifts(set_in(self.groups.key(group)), standings.viable, Side::Backward)
+            {
+                let is_viable = self
+                    .find(boxes)
+                    .is_some_and(|after| has(self.standings[after].viable, pull.end));
+                if !is_viable {
+                    self.note(&mut backward, Side::Backward, boxes, pull);
+                }
+            }
+        }
+        Ok([forward, backward])
+    }
+
+    fn mark_finishing(&mut self, size: usize, meter: &mut Meter) -> Result<(), Stop> {
+        let mut stack = Vec::new();
+        for solved in subsets(&self.maze.goals, size) {
+            let group = self.add(solved, meter)?;
+            let anywhere = self.regions.floor() & !solved;
+            self.standings[group].finishing = anywhere;
+            stack.push((solved, anywhere));
+        }
+        let mut pulls = Vec::new();
+        while let Some((boxes, region)) = stack.pop() {
+            pulls.extend(self.shifts(boxes, region, Side::Backward));
+            for (boxes, pull) in pulls.drain(..) {
+                let found = self.find(boxes);
+                if found.is_some_and(|group| has(self.standings[group].finishing, pull.end))
+                    || self.is_known(Side::Backward, boxes, pull)
+                {
+                    continue;
+                }
+                let group = found.map_or_else(|| self.add(boxes, meter), Ok)?;
+                let region = self.regions.around(boxes, pull.end);
+                self.standings[group].finishing |= region;
+                stack.push((boxes, region));
+            }
+            meter.spend(1)?;
+        }
+        Ok(())
+    }
+
+    fn mark_viable(&mut self, size: usize, meter: &mut Meter) -> Result<Vec<Trap>, Stop> {
+        let maze = self.maze;
+        let (mut stack, mut traps, mut pushes) = (Vec::new(), Vec::new(), Vec::new());
+        for boxes in subsets(&maze.start.boxes, size) {
+            meter.spend(1)?;
+            // Searches keep any image of a position, so the player starts on every image too.
+            for turn in &maze.turns {
+                self.enter(boxes, turn[maze.start.player as usize], &mut stack);
+            }
+        }
+        while let Some((boxes, region)) = stack.pop() {
+            meter.spend(1)?;
+            pushes.extend(self.shifts(boxes, region, Side::Forward));
+            for (boxes, push) in pushes.drain(..) {
+                if !self.enter(boxes, push.end, &mut stack) {
+                    self.note(&mut traps, Side::Forward, boxes, push);
+                }
+            }
+        }
+        Ok(traps)
+    }
+
+    /// Whether a position that came from the start is viable. A new one goes on the stack.
+    fn enter(&mut self, boxes: CellSet, player: Cell, stack: &mut Vec<(CellSet, CellSet)>) -> bool {
+        let Some(group) = self.find(boxes) else { return false };
+        let Standings { finishing, viable } = self.standings[group];
+        if has(finishing & !viable, player) {
+            let region = self.regions.around(boxes, player);
+            self.standings[group].viable |= region;
+            stack.push((boxes, region));
+        }
+        has(finishing, player)
+    }
+
+    fn note(&self, traps: &mut Vec<Trap>, side: Side, boxes: CellSet, shift: Shift) {
+        if traps.len() < MOST_TRAPS && !self.is_known(side, boxes, shift) {
+            traps.push(Trap::new(self.maze, boxes, shift.to, shift.end));
+        }
+    }
+
+    fn is_known(&self, side: Side, boxes: CellSet, shift: Shift) -> bool {
+        self.known[side as usize].catch(self.maze, boxes, shift.to, shift.end)
+    }
+
+    /// The shifts that a player in `region` can make, each with the boxes after it.
+    fn shifts(
+        &self,
+        boxes: CellSet,
+        region: CellSet,
+        side: Side,
+    ) -> impl Iterator<Item = (CellSet, Shift)> {
+        let all = cells_of(boxes).flat_map(move |cell| self.maze.shifts(cell, side));
+        all.filter_map(move |shift| {
+            let others = boxes ^ 1 << shift.from;
+            (has(region, shift.stand) && !has(others, shift.to) && !has(others, shift.end))
+                .then_some((others | 1 << shift.to, shift))
+        })
+    }
+
+    fn find(&self, boxes: CellSet) -> Option<usize> {
+        let key = &[boxes as u64, (boxes >> 64) as u64][..self.words];
+        self.groups.find(key, layouts::hash(key)).map(|group| group as usize)
+    }
+
+    fn add(&mut self, boxes: CellSet, meter: &mut Meter) -> Result<usize, Stop> {
+        const LEASED_AT_ONCE: usize = 256;
+        if self.standings.len().is_multiple_of(LEASED_AT_ONCE) {
+            // A record, its standings, and a share of the stack.
+            self.lease.grow(LEASED_AT_ONCE * (8 * self.words + 16 + size_of::<Standings>()))?;
+            self.groups.reserve(LEASED_AT_ONCE, &mut self.lease, meter)?;
+        }
+        meter.spend(1)?;
+        let key = &[boxes as u64, (boxes >> 64) as u64][..self.words];
+        self.standings.push(Standings::default());
+        Ok(self.groups.add(key, layouts::hash(key)) as usize)
+    }
+}
+
+/// Every choice of `size` of the cells, of which there are more than that.
+fn subsets(cells: &[Cell], size: usize) -> impl Iterator<Item = CellSet> {
+    let after = move |picks: &Vec<usize>| {
+        let place = (0..size).rfind(|&place| picks[place] + size - place < cells.len())?;
+        Some(picks[..place].iter().copied().chain(picks[place] + 1..).take(size).collect())
+    };
+    std::iter::successors(Some((0..size).collect()), after)
+        .map(|picks| set_of(&picks.iter().map(|&pick| cells[pick]).collect::<Vec<_>>()))
+}
