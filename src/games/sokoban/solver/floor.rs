@@ -57,18 +57,31 @@ impl Floor {
         if self.marks.len() <= 256 {
             let floor = self.marks.len() - 1;
             self.marks[..floor].fill(UNSEEN);
+            self.seen = 0;
+            self.wanted.clear();
         } else {
-            for &cell in self.boxes.iter().chain(&self.wanted).chain(&self.queue[..self.seen]) {
-                self.marks[cell as usize] = UNSEEN;
-            }
+            self.forget_walks();
+            self.boxes.iter().for_each(|&cell| self.marks[cell as usize] = UNSEEN);
         }
-        self.seen = 0;
-        self.wanted.clear();
         self.boxes.clear();
         self.boxes.extend_from_slice(boxes);
         for &cell in boxes {
             self.marks[cell as usize] = BLOCKED;
         }
+    }
+
+    /// Adds or removes one box and forgets the walks. Not for a floor that is [placed](Self::place).
+    pub(super) fn set_box(&mut self, cell: Cell, is_there: bool) {
+        self.forget_walks();
+        self.marks[cell as usize] = if is_there { BLOCKED } else { UNSEEN };
+    }
+
+    pub(super) fn forget_walks(&mut self) {
+        for &cell in self.wanted.iter().chain(&self.queue[..self.seen]) {
+            self.marks[cell as usize] = UNSEEN;
+        }
+        self.seen = 0;
+        self.wanted.clear();
     }
 
     pub(super) fn is_free(&self, cell: Cell) -> bool {

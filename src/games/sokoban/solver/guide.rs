@@ -160,14 +160,14 @@ impl Atlas {
         let mut tree = Tree::forward(level, at, aim, &MemoryPool::new(QUESTION_BYTES));
         let mut scratch = Scratch::new(level);
         let mut best = None;
-        // The table has not seen this root, so the stopping rule holds only once it is expanded.
         loop {
             if let Some(meeting) =
                 tree.grow(level, self.lore(), Some(table), limit, &mut scratch, meter)?
             {
                 (limit, best) = (meeting.cost, Some(meeting));
             }
-            let unseen = unseen_bound(&tree, table);
+            // The table has not seen the roots, so the stopping rule holds once all are expanded.
+            let unseen = if tree.has_waiting_root() { 0 } else { unseen_bound(&tree, table) };
             let is_settled = match wish {
                 Wish::Any => best.is_some() || unseen == u64::MAX,
                 Wish::Cheapest => unseen >= limit,

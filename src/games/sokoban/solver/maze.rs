@@ -63,6 +63,8 @@ impl Position {
 pub(super) struct Maze {
     /// Each cell's neighbours in the order of [`Direction::ALL`]. The last entry is the wall.
     pub(super) next: Vec<[Cell; 4]>,
+    /// Each cell's row and column.
+    places: Vec<(u8, u8)>,
     /// The number of live cells.
     pub(super) live: usize,
     pub(super) start: Position,
@@ -122,6 +124,11 @@ impl Maze {
         let colour = |&cell: &Cell| size.distance(0, spots[cell as usize]) as u64;
         Self {
             next: spots.iter().map(around).chain([[wall; 4]]).collect(),
+            places: spots
+                .iter()
+                .map(|&spot| size.row_col(spot))
+                .map(|(row, col)| (row as u8, col as u8))
+                .collect(),
             live,
             push_parity: boxes.iter().chain(&goals).map(colour).sum::<u64>() % 2,
             start: Position { boxes, player: cell_at[board.player()] },
@@ -142,6 +149,12 @@ impl Maze {
 
     pub(super) fn step(&self, cell: Cell, direction: Direction) -> Cell {
         self.next[cell as usize][direction as usize]
+    }
+
+    /// The Manhattan distance, walls or not.
+    pub(super) fn crow_distance(&self, from: Cell, to: Cell) -> u16 {
+        let [from, to] = [from, to].map(|cell| self.places[cell as usize]);
+        u16::from(from.0.abs_diff(to.0)) + u16::from(from.1.abs_diff(to.1))
     }
 
     /// The step from a cell to its neighbour.

@@ -1,6 +1,7 @@
 //! Optimal Sokoban plans, in moves or in pushes. `docs/solvers/sokoban.md` explains the method.
 
 mod bound;
+mod errands;
 mod floor;
 mod guide;
 mod layouts;
@@ -8,6 +9,7 @@ mod level;
 mod lore;
 mod maze;
 mod plan;
+mod rough;
 mod search;
 mod slope;
 mod symmetry;
@@ -17,7 +19,7 @@ mod tree;
 
 use self::level::Level;
 use self::lore::Lore;
-use self::plan::Plan;
+use self::rough::Rough;
 use self::search::Search;
 use self::tree::Aim;
 use super::board::Board;
@@ -27,11 +29,10 @@ use crate::search::{Budget, Meter, Outcome, Stop};
 
 /// The nodes that the exact search gets between chances to learn.
 const EXACT_TURN: u64 = 1000;
+/// The nodes of lessons that one of searching earns. They take far less time each.
+const LESSON_NODES: u64 = 2;
 /// The search for any plan gets its turn after this many of those.
 const TURNS_PER_ROUGH: u64 = 200;
-const ROUGH_TURN: u64 = 50_000;
-/// The nodes that the search for any plan gets in all.
-const ROUGH_NODES: u64 = 8_000_000;
 
 /// Every step of a cheapest plan, walks included, or bounds if the budget runs out.
 pub(super) fn solve(board: &Board, metric: Metric, budget: &Budget) -> Outcome<Direction> {
@@ -43,7 +44,7 @@ pub(super) fn solve(board: &Board, metric: Metric, budget: &Budget) -> Outcome<D
     let mut meter = budget.meter();
     let mut lore = Lore::new(&level, pool);
     let mut exact = Search::new(&level, Aim::Cheapest(metric), pool);
-    let mut rough = Rough::Searching(Box::new(Search::new(&level, Aim::Any, pool)), ROUGH_NODES);
+    let mut rough = Rough::new(&level, metric, pool);
     let mut lease = pool.lease();
     let stop = lease
         .grow(level.bytes())
@@ -52,13 +53,12 @@ pub(super) fn solve(board: &Board, metric: Metric, budget: &Budget) -> Outcome<D
     let (lower_bound, plan) = (exact.lower_bound(), exact.plan());
     drop(exact);
     if stop == Some(Stop::Memory) && plan.is_none() {
-        while matches!(rough, Rough::Searching(..)) && rough.take_turn(&lore, &mut meter).is_ok() {}
+        while !rough.is_over() && rough.take_turn(&lore, &mut meter).is_ok() {}
     }
-    let plan = match rough {
-        Rough::Found(rough) => plan.or(Some(rough)),
-        Rough::Unsolvable => return Outcome::Unsolvable,
-        Rough::Searching(..) | Rough::GaveUp => plan,
-    };
+    if rough.is_unsolvable() {
+        return Outcome::Unsolvable;
+    }
+    let plan = plan.into_iter().chain(rough.best).min_by_key(|plan| plan.cost(metric));
     match (plan, stop) {
         (Some(plan), Some(stop)) if plan.cost(metric) > lower_bound => {
             Outcome::Open { lower_bound, plan: Some(plan.steps), stop }
@@ -82,19 +82,16 @@ fn take_turns(
     let mut turns = 0;
     while !exact.run(EXACT_TURN, lore, meter)? {
         turns += 1;
-        if lore.learn(level, turns * EXACT_TURN, meter)? {
+        if lore.learn(level, turns * EXACT_TURN * LESSON_NODES, meter)? {
             exact.prune(lore, meter)?;
-            if let Rough::Searching(search, _) = rough {
-                search.prune(lore, meter)?;
-            }
+            rough.prune(lore, meter)?;
         }
         if turns.is_multiple_of(TURNS_PER_ROUGH) {
             rough.take_turn(lore, meter)?;
-            match rough {
-                Rough::Found(plan) => exact.beat(plan.cost(metric)),
-                Rough::Unsolvable => break,
-                Rough::Searching(..) | Rough::GaveUp => {}
+            if rough.is_unsolvable() {
+                break;
             }
+            rough.best.iter().for_each(|plan| exact.beat(plan.cost(metric)));
         }
     }
     Ok(())
@@ -108,28 +105,4 @@ pub(super) fn guide(
     effort: Effort,
 ) -> Box<dyn Guide> {
     guide::new(board, metric, optimum, effort.into())
-}
-
-/// The search for any plan, which a level that is too hard to prove falls back on.
-enum Rough<'a> {
-    /// With the nodes that it has left.
-    Searching(Box<Search<'a>>, u64),
-    Found(Plan),
-    Unsolvable,
-    GaveUp,
-}
-
-impl Rough<'_> {
-    fn take_turn(&mut self, lore: &Lore, meter: &mut Meter) -> Result<(), Stop> {
-        let Self::Searching(search, nodes) = self else { return Ok(()) };
-        *nodes = nodes.saturating_sub(ROUGH_TURN);
-        let over = search.run(ROUGH_TURN, lore, meter);
-        if over == Ok(true) {
-            *self = search.plan().map_or(Self::Unsolvable, Self::Found);
-        } else if over.is_err() || *nodes == 0 {
-            *self = Self::GaveUp;
-        }
-        // The memory that this search gives back lets the exact one go on.
-        over.map(drop).or_else(|stop| if stop == Stop::Memory { Ok(()) } else { Err(stop) })
-    }
 }

@@ -32,12 +32,17 @@ impl Plan {
         Self::walked(&level.maze, start.clone(), pushes)
     }
 
-    fn walked(maze: &Maze, mut at: Position, pushes: impl Iterator<Item = (Cell, Cell)>) -> Self {
+    /// The plan that makes these pushes, which must be possible.
+    pub(super) fn walked(
+        maze: &Maze,
+        mut at: Position,
+        pushes: impl Iterator<Item = (Cell, Cell)>,
+    ) -> Self {
         let mut plan = Self::default();
         let mut floor = Floor::new(maze);
+        at.boxes.iter().for_each(|&cell| floor.set_box(cell, true));
         for (from, to) in pushes {
             let Some(push) = maze.direction(from, to) else { break };
-            floor.place(&at.boxes);
             floor.want(at.player);
             floor.walk_from(maze, maze.step(from, push.opposite()));
             while let Some(nearer) = floor.distance(at.player).and_then(|left| left.checked_sub(1))
@@ -50,6 +55,8 @@ impl Plan {
             }
             plan.steps.push(push);
             plan.pushes += u64::from(at.play(maze, push));
+            floor.set_box(from, false);
+            floor.set_box(to, true);
         }
         plan
     }

@@ -1,7 +1,7 @@
 //! What has been learned about a level's dead ends, and when more is worth learning.
 //!
-//! A lesson starts once searching has cost as much as the lesson is likely to, so an easy level
-//! pays next to nothing, and a level that lessons do not help takes about twice as long at worst.
+//! A lesson starts only once searching has cost about as much as the lesson is likely to, so an easy
+//! level pays next to nothing.
 
 mod cell_set;
 mod filling;

@@ -127,3 +127,13 @@ fn a_spent_allowance_gives_no_answer() {
     assert_eq!(guide.nearest_optimal(&[]), None);
     assert_eq!(guide.count_optimal(2), None);
 }
+
+/// The player's two images tie for the cell behind the box, and the first expanded loses it.
+#[test]
+fn every_image_of_the_player_is_heard() {
+    let board = oracle::board(&["    ", " $ +", "    "]);
+    let guide = guide::new(&board, Metric::Moves, None, Effort::Quick.into());
+    for direction in [Direction::Up, Direction::Down] {
+        assert_eq!(guide.on_optimal_course(&[Step::Move(direction)]), Some(true));
+    }
+}

@@ -7,10 +7,11 @@ mod oracle;
 use std::sync::Arc;
 
 use super::super::board::Board;
-use super::solve;
-use crate::grid::Direction;
+use super::level::Level;
+use super::{errands, solve};
+use crate::grid::{Direction, Size};
 use crate::puzzle::Metric;
-use crate::search::{Budget, Machine, Outcome, Random, Silent, Stop};
+use crate::search::{Budget, Machine, Meter, Outcome, Random, Silent, Stop};
 
 const METRICS: [Metric; 2] = [Metric::Moves, Metric::Pushes];
 
@@ -91,9 +92,35 @@ fn a_large_open_board() {
 }
 
 #[test]
-fn a_refused_lease_stops_the_search_with_a_true_bound() {
+fn a_refused_lease_leaves_a_true_bound_and_a_quick_plan() {
     let board = oracle::board(&["@      ", " $ $ $ ", "       ", "  ...  "]);
     let machine = Machine::new(1, 1000, None, Arc::new(Silent));
-    let outcome = solve(&board, Metric::Pushes, &Budget::counted(&machine, u64::MAX));
-    assert_eq!(outcome, Outcome::Open { lower_bound: 8, plan: None, stop: Stop::Memory });
+    let outcome = solve(&board, Metric::Moves, &Budget::counted(&machine, u64::MAX));
+    let Outcome::Open { lower_bound, plan: Some(plan), stop: Stop::Memory } = outcome else {
+        panic!("{outcome:?}");
+    };
+    let optimum = optimum(&board, Metric::Moves).unwrap();
+    assert!((8..=optimum).contains(&lower_bound), "{lower_bound}");
+    assert!(oracle::cost(&board, Metric::Moves, &plan) >= optimum);
+}
+
+#[test]
+fn errands_give_legal_plans() {
+    let mut random = Random::new(4);
+    let mut found = 0;
+    for round in 0..200 * SCALE {
+        let board = match round % 2 {
+            0 => oracle::random_board(&mut random, 7, 4),
+            _ => oracle::pulled_board(&mut random, Size { rows: 9, cols: 9 }, 1 + round % 7),
+        };
+        let Some(level) = Level::new(&board, Metric::Pushes) else { continue };
+        if let Some(plan) = errands::plan(&level.maze, &mut Meter::counted(u64::MAX)).unwrap() {
+            assert_eq!(
+                oracle::cost(&board, Metric::Pushes, &plan.steps),
+                plan.cost(Metric::Pushes)
+            );
+            found += 1;
+        }
+    }
+    assert!(found >= 50, "only {found} plans");
 }

@@ -132,6 +132,11 @@ impl Tree {
         self.radius
     }
 
+    /// A symmetric layout has a root for each image of the player.
+    pub(super) fn has_waiting_root(&self) -> bool {
+        self.nodes.iter().take_while(|node| node.parent == NONE).any(|root| !root.closed)
+    }
+
     /// How many nodes wait.
     pub(super) fn frontier(&self) -> usize {
         self.queue.len()
