@@ -44,6 +44,11 @@ impl Lists {
         self.starts.push(self.items.len() as u32);
     }
 
+    /// The items of all the lists, end to end.
+    pub(super) fn items(&self) -> &[u32] {
+        &self.items
+    }
+
     pub(super) fn len(&self) -> usize {
         self.starts.len() - 1
     }

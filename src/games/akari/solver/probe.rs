@@ -4,7 +4,11 @@ use super::model::{Fact, Var};
 use super::state::State;
 use crate::search::{Meter, Stop};
 
-/// Probes until nothing more follows, and says whether a solution may still exist.
+/// The nodes after which a sweep that has stopped finding anything is cut short. Probing only saves
+/// search, and on a large open board it would cost more than that.
+const PATIENCE: u64 = 10_000;
+
+/// Probes while that pays, and says whether a solution may still exist.
 pub(super) fn probe(state: &mut State, meter: &mut Meter) -> Result<bool, Stop> {
     let model = state.model;
     let mut prober = Prober { harmless_at: vec![usize::MAX; 2 * model.vars().len()] };
@@ -42,6 +46,7 @@ impl Prober {
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         vars.retain(|&var| state.is_open(var));
+        let mut last_find = meter.spent();
         for fact in vars.iter().flat_map(|&var| [Fact::new(var, true), Fact::new(var, false)]) {
             let known = state.trail().len();
             if !state.is_open(fact.var()) || self.harmless_at[fact.index()] == known {
@@ -59,6 +64,11 @@ impl Prober {
                 return Ok(false);
             }
             state.pay(meter)?;
+            if !harmless {
+                last_find = meter.spent();
+            } else if meter.spent() > last_find + PATIENCE {
+                break;
+            }
         }
         Ok(true)
     }

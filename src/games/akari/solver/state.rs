@@ -8,15 +8,37 @@ use crate::search::{Meter, Stop};
 /// How many facts are propagated for one node of a budget.
 const FACTS_PER_NODE: u64 = 32;
 
+/// Why a fact holds.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cause {
+    /// It was assumed.
+    Choice,
+    /// It follows from one other fact.
+    Fact(Fact),
+    /// This segment cannot hold a bulb while all its cells are empty.
+    Segment(Var),
+    /// This clue has all its bulbs.
+    Full(u32),
+    /// This clue has no cell to spare.
+    Short(u32),
+    /// The caller's rule of this number.
+    Lesson(u32),
+}
+
 /// No solution agrees with the facts so far.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Conflict;
+pub(super) struct Conflict {
+    pub(super) cause: Cause,
+    /// What `cause` would force, though it is false. `None` for a clue that is already broken.
+    pub(super) denied: Option<Fact>,
+}
 
 #[derive(Clone)]
 pub(super) struct State<'a> {
     pub(super) model: &'a Model,
     values: Vec<Option<bool>>,
     trail: Vec<Fact>,
+    causes: Vec<Cause>,
     /// How much of the trail has had its consequences drawn.
     settled: usize,
     unpaid: u64,
@@ -27,8 +49,9 @@ impl<'a> State<'a> {
     pub(super) fn new(model: &'a Model) -> Option<Self> {
         let vars = model.vars().len();
         let (values, trail) = (vec![None; vars], Vec::with_capacity(vars));
-        let mut state = Self { model, values, trail, settled: 0, unpaid: 0 };
-        model.givens().iter().try_for_each(|&fact| state.record(fact)).ok()?;
+        let causes = vec![Cause::Choice; vars];
+        let mut state = Self { model, values, trail, causes, settled: 0, unpaid: 0 };
+        model.givens().iter().try_for_each(|&fact| state.record(fact, Cause::Choice)).ok()?;
         model.clues().try_for_each(|clue| state.check_clue(clue)).ok()?;
         state.propagate().ok()?;
         Some(state)
@@ -59,8 +82,22 @@ impl<'a> State<'a> {
 
     /// Adds a fact and its consequences. After a conflict, [rewind](Self::rewind) before going on.
     pub(super) fn assume(&mut self, fact: Fact) -> Result<(), Conflict> {
-        self.record(fact)?;
+        self.deduce(fact, Cause::Choice)
+    }
+
+    /// Like [`Self::assume`], for a fact that has a cause.
+    pub(super) fn deduce(&mut self, fact: Fact, cause: Cause) -> Result<(), Conflict> {
+        self.record(fact, cause)?;
         self.propagate()
+    }
+
+    /// Why a decided variable has its value.
+    pub(super) fn cause(&self, var: Var) -> Cause {
+        self.causes[var as usize]
+    }
+
+    pub(super) fn holds(&self, fact: Fact) -> bool {
+        self.value(fact.var()) == Some(fact.bulb())
     }
 
     /// Forgets all but the first `length` facts of the trail.
@@ -78,15 +115,16 @@ impl<'a> State<'a> {
     }
 
     #[inline]
-    fn record(&mut self, fact: Fact) -> Result<(), Conflict> {
+    fn record(&mut self, fact: Fact, cause: Cause) -> Result<(), Conflict> {
         match self.value(fact.var()) {
             None => {
                 self.values[fact.var() as usize] = Some(fact.bulb());
+                self.causes[fact.var() as usize] = cause;
                 self.trail.push(fact);
                 Ok(())
             }
             Some(bulb) if bulb == fact.bulb() => Ok(()),
-            Some(_) => Err(Conflict),
+            Some(_) => Err(Conflict { cause, denied: Some(fact) }),
         }
     }
 
@@ -109,8 +147,8 @@ impl<'a> State<'a> {
             } else {
                 // The cells of an empty segment can only be lit from across it.
                 for &cell in model.members(var) {
-                    self.record(Fact::new(cell, false))?;
-                    self.record(Fact::new(model.crossing(cell, var), true))?;
+                    self.record(Fact::new(cell, false), Cause::Fact(fact))?;
+                    self.record(Fact::new(model.crossing(cell, var), true), Cause::Fact(fact))?;
                 }
             }
         }
@@ -119,9 +157,10 @@ impl<'a> State<'a> {
 
     /// A segment holds at most one bulb.
     fn fill(&mut self, segment: Var, bulb: Var) -> Result<(), Conflict> {
-        self.record(Fact::new(segment, true))?;
+        let cause = Cause::Fact(Fact::new(bulb, true));
+        self.record(Fact::new(segment, true), cause)?;
         let mut others = self.model.members(segment).iter().filter(|&&cell| cell != bulb);
-        others.try_for_each(|&cell| self.record(Fact::new(cell, false)))
+        others.try_for_each(|&cell| self.record(Fact::new(cell, false), cause))
     }
 
     /// A segment holds a bulb only if one of its cells does.
@@ -134,9 +173,9 @@ impl<'a> State<'a> {
         let cells = self.model.members(segment).iter();
         let mut possible = cells.filter(|&&cell| self.value(cell) != Some(false));
         match possible.next() {
-            None => self.record(Fact::new(segment, false)),
+            None => self.record(Fact::new(segment, false), Cause::Segment(segment)),
             Some(&only) if wanted && self.is_open(only) && possible.next().is_none() => {
-                self.record(Fact::new(only, true))
+                self.record(Fact::new(only, true), Cause::Segment(segment))
             }
             Some(_) => Ok(()),
         }
@@ -149,13 +188,14 @@ impl<'a> State<'a> {
             placed += u32::from(self.value(cell) == Some(true));
             open += u32::from(self.is_open(cell));
         }
+        let cause = if placed < need { Cause::Short(clue) } else { Cause::Full(clue) };
         if placed > need || placed + open < need {
-            return Err(Conflict);
+            return Err(Conflict { cause, denied: None });
         }
         if open > 0 && (placed == need || placed + open == need) {
             for &cell in cells {
                 if self.is_open(cell) {
-                    self.record(Fact::new(cell, placed < need))?;
+                    self.record(Fact::new(cell, placed < need), cause)?;
                 }
             }
         }

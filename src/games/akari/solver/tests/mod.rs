@@ -1,9 +1,15 @@
 mod oracle;
+mod parts;
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::super::board::Square;
 use super::{Board, count_solutions, guide, solve};
+use crate::grid::Size;
 use crate::puzzle::{Effort, Step};
-use crate::search::{Budget, Machine, Meter, Outcome, Random};
-use oracle::{all_solutions, drawn, is_solution, small};
+use crate::search::{Budget, Machine, Meter, Outcome, Random, Silent, Stop};
+use oracle::{all_solutions, drawn, is_solution, planted, small};
 
 fn solve_within(board: &Board, nodes: u64) -> Outcome<usize> {
     solve(board, &Budget::counted(&Machine::isolated(), nodes))
@@ -29,8 +35,8 @@ fn boards_without_white_cells() {
 #[test]
 fn optima_and_counts_match_brute_force() {
     let mut random = Random::new(1);
-    for _ in 0..300 {
-        let board = small(&mut random, 5);
+    for round in 0..200 {
+        let board = small(&mut random, 4 + round % 3);
         let all = all_solutions(&board);
         assert_eq!(optimum(&board), all.iter().map(|bulbs| bulbs.len() as u64).min(), "{board:?}");
         for cap in [0, 1, 2, 7, u64::MAX] {
@@ -83,4 +89,65 @@ fn the_guide_matches_brute_force() {
             assert_eq!(nearest.map(|bulbs| shared(&bulbs)), most, "{case}");
         }
     }
+}
+
+/// The lower bound and the size of the plan, which is checked, when `expected` stops the search.
+fn stopped(board: &Board, outcome: Outcome<usize>, expected: Stop) -> (u64, u64) {
+    let Outcome::Open { lower_bound, plan: Some(plan), stop } = outcome else {
+        panic!("{outcome:?}")
+    };
+    assert_eq!(stop, expected);
+    assert!(is_solution(board, &plan));
+    (lower_bound, plan.len() as u64)
+}
+
+#[test]
+fn an_empty_rectangle_takes_a_bulb_for_each_cell_of_its_shorter_side() {
+    for (rows, cols) in [(1, 1), (1, 256), (9, 9), (7, 16)] {
+        let size = Size { rows, cols };
+        let board = Board::new(size, vec![Square::White; size.area()]).unwrap();
+        assert_eq!(optimum(&board), Some(rows.min(cols) as u64));
+    }
+}
+
+#[test]
+fn a_board_and_its_mirror_image_have_one_optimum() {
+    let (mut random, size) = (Random::new(3), Size { rows: 14, cols: 14 });
+    for clues in [0, 10, 25, 50] {
+        let board = planted(&mut random, size, 20, clues);
+        let across = |cell: usize| board.squares()[size.cell(cell % size.cols, cell / size.cols)];
+        let mirrored = Board::new(size, (0..size.area()).map(across).collect()).unwrap();
+        assert_eq!(optimum(&board).unwrap(), optimum(&mirrored).unwrap(), "{board:?}");
+    }
+}
+
+#[test]
+fn every_limit_leaves_a_true_bound_and_a_valid_plan() {
+    let board = planted(&mut Random::new(4), Size { rows: 16, cols: 16 }, 20, 10);
+    let fewest = optimum(&board).unwrap();
+    let machine = Machine::isolated();
+    let cramped = Machine::new(1, 1000, None, Arc::new(Silent));
+    for (budget, stop) in [
+        (Budget::counted(&machine, 0), Stop::Nodes),
+        (Budget::counted(&machine, 1500), Stop::Nodes),
+        (Budget::timed(&machine, Duration::ZERO), Stop::Time),
+        (Budget::counted(&cramped, u64::MAX), Stop::Memory),
+    ] {
+        let (lower, upper) = stopped(&board, solve(&board, &budget), stop);
+        assert!(0 < lower && lower <= fewest && fewest <= upper, "{lower} {fewest} {upper}");
+    }
+}
+
+#[test]
+fn the_plan_does_not_depend_on_the_kind_of_limit() {
+    let board = planted(&mut Random::new(5), Size { rows: 14, cols: 14 }, 20, 0);
+    let timed = solve(&board, &Budget::timed(&Machine::isolated(), Duration::from_secs(86_400)));
+    assert_eq!(timed, solve_within(&board, u64::MAX));
+}
+
+#[test]
+fn counting_gives_up_rather_than_guess() {
+    let board = drawn(&["......"; 6]);
+    assert_eq!(count_solutions(&board, 1000, &mut Meter::counted(u64::MAX)), Some(720));
+    assert_eq!(count_solutions(&board, 1000, &mut Meter::counted(500)), None);
 }

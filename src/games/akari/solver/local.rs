@@ -1,0 +1,263 @@
+//! Local search for solutions with few bulbs. It proves nothing.
+//!
+//! The bulbs never see each other, but may leave faults: dark cells, empty segments that must hold
+//! a bulb, and unmet clues. Each step mends a random fault as cheaply as it can. Faults that last
+//! gain weight, which drives the search out of dead ends.
+
+use super::model::{Model, Var};
+use super::state::State;
+use crate::search::{Meter, Random, Stop};
+
+/// How many steps a cell is left alone after it changes.
+const TABU_STEPS: u64 = 2;
+/// How many bulbs are compared to find one to remove.
+const BULB_SAMPLES: usize = 30;
+/// The most faults that gain weight in one step.
+const FAULT_SAMPLES: usize = 16;
+
+/// A set of small numbers that can be sampled.
+struct Bag {
+    items: Vec<u32>,
+    positions: Vec<Option<u32>>,
+}
+
+impl Bag {
+    fn new(bound: usize) -> Self {
+        Self { items: Vec::new(), positions: vec![None; bound] }
+    }
+
+    fn set(&mut self, item: u32, present: bool) {
+        match (self.positions[item as usize], present) {
+            (None, true) => {
+                self.positions[item as usize] = Some(self.items.len() as u32);
+                self.items.push(item);
+            }
+            (Some(position), false) => {
+                self.items.swap_remove(position as usize);
+                if let Some(&moved) = self.items.get(position as usize) {
+                    self.positions[moved as usize] = Some(position);
+                }
+                self.positions[item as usize] = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn sample(&self, random: &mut Random) -> Option<u32> {
+        self.items.get(random.below(self.items.len())).copied()
+    }
+}
+
+pub(super) struct LocalSearch<'a> {
+    model: &'a Model,
+    allowed: Vec<bool>,
+    /// The bulb in each segment.
+    holders: Vec<Option<Var>>,
+    bulbs: Bag,
+    /// Cells and segments by their own numbers, then clues.
+    faults: Bag,
+    /// For each possible fault. A segment that may stay empty has 0.
+    weights: Vec<i64>,
+    /// For each segment, the weight of the faults that it has when it is empty.
+    stakes: Vec<i64>,
+    /// For each clue, its bulbs less its need.
+    surpluses: Vec<i32>,
+    /// The step at which each cell last changed.
+    changed: Vec<u64>,
+    step: u64,
+    random: Random,
+}
+
+impl<'a> LocalSearch<'a> {
+    /// Starts with the bulbs of `start` that fit, and keeps to the cells that `state` allows.
+    pub(super) fn new(state: &State<'a>, start: impl IntoIterator<Item = Var>, seed: u64) -> Self {
+        let model = state.model;
+        let (vars, cells) = (model.vars().len(), model.cells().len());
+        let mut search = Self {
+            model,
+            allowed: model.cells().map(|cell| state.value(cell) != Some(false)).collect(),
+            holders: vec![None; vars],
+            bulbs: Bag::new(cells),
+            faults: Bag::new(vars + model.clues().len()),
+            weights: vec![0; vars + model.clues().len()],
+            stakes: vec![0; vars],
+            surpluses: model.clues().map(|clue| -(model.need(clue) as i32)).collect(),
+            changed: vec![0; cells],
+            step: TABU_STEPS,
+            random: Random::new(seed),
+        };
+        for var in model.vars().filter(|&var| model.is_cell(var) || state.value(var) == Some(true))
+        {
+            search.faults.set(var, true);
+            search.stress(var);
+        }
+        for clue in model.clues() {
+            search.faults.set(vars as u32 + clue, model.need(clue) > 0);
+            search.stress(vars as u32 + clue);
+        }
+        for cell in start {
+            let is_dark =
+                model.ends(cell).iter().all(|&end| search.holders[end as usize].is_none());
+            if is_dark && search.allowed[cell as usize] {
+                search.flip(cell, true);
+            }
+        }
+        search
+    }
+
+    /// Looks for a solution with at most `limit` bulbs, for about `nodes`.
+    pub(super) fn seek(
+        &mut self,
+        limit: u32,
+        nodes: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Var>>, Stop> {
+        let end = meter.spent().saturating_add(nodes);
+        let nodes_per_step =
+            1 + (self.model.cells().len() / self.model.segments().len().max(1) / 4) as u64;
+        while meter.spent() < end {
+            meter.spend(nodes_per_step)?;
+            self.step += 1;
+            if self.bulbs.items.len() > limit as usize {
+                self.remove_cheapest();
+                continue;
+            }
+            let Some(fault) = self.faults.sample(&mut self.random) else {
+                let mut bulbs = self.bulbs.items.clone();
+                bulbs.sort_unstable();
+                return Ok(Some(bulbs));
+            };
+            self.mend(fault);
+            if self.bulbs.items.len() > limit as usize {
+                self.remove_cheapest();
+            }
+            for _ in 0..self.faults.items.len().min(FAULT_SAMPLES) {
+                if let Some(fault) = self.faults.sample(&mut self.random) {
+                    self.stress(fault);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn stress(&mut self, fault: u32) {
+        self.weights[fault as usize] += 1;
+        if self.model.is_cell(fault) {
+            self.model.ends(fault).iter().for_each(|&end| self.stakes[end as usize] += 1);
+        } else if let Some(stake) = self.stakes.get_mut(fault as usize) {
+            *stake += 1;
+        }
+    }
+
+    fn is_fresh(&self, cell: Var) -> bool {
+        self.changed[cell as usize] + TABU_STEPS > self.step
+    }
+
+    fn remove_cheapest(&mut self) {
+        let mut best = None;
+        for _ in 0..BULB_SAMPLES {
+            let Some(cell) = self.bulbs.sample(&mut self.random) else { return };
+            let key = (self.is_fresh(cell), self.loss(cell), self.changed[cell as usize], cell);
+            if best.is_none_or(|best| key < best) {
+                best = Some(key);
+            }
+        }
+        if let Some((.., cell)) = best {
+            self.flip(cell, false);
+        }
+    }
+
+    fn mend(&mut self, fault: u32) {
+        let model = self.model;
+        let (first, second): (&[Var], &[Var]) = match fault.checked_sub(model.vars().end) {
+            Some(clue) if self.surpluses[clue as usize] > 0 => {
+                let placed =
+                    model.clue_cells(clue).iter().copied().filter(|&cell| self.is_bulb(cell));
+                if let Some(cell) =
+                    placed.min_by_key(|&cell| (self.is_fresh(cell), self.loss(cell)))
+                {
+                    self.flip(cell, false);
+                }
+                return;
+            }
+            Some(clue) => (model.clue_cells(clue), &[]),
+            None if model.is_cell(fault) => model.ends(fault).map(|end| model.members(end)).into(),
+            None => (model.members(fault), &[]),
+        };
+        let cells = first
+            .iter()
+            .chain(second)
+            .copied()
+            .filter(|&cell| self.allowed[cell as usize] && !self.is_bulb(cell));
+        let Some(cell) = cells.min_by_key(|&cell| {
+            (self.is_fresh(cell), -self.gain(cell), self.changed[cell as usize])
+        }) else {
+            return;
+        };
+        for end in model.ends(cell) {
+            if let Some(rival) = self.holders[end as usize] {
+                self.flip(rival, false);
+            }
+        }
+        self.flip(cell, true);
+    }
+
+    fn is_bulb(&self, cell: Var) -> bool {
+        self.bulbs.positions[cell as usize].is_some()
+    }
+
+    /// The weight of the clue faults that are added when `change` bulbs are put on `cell`.
+    fn clue_harm(&self, cell: Var, change: i32) -> i64 {
+        let harm = |&clue: &u32| {
+            let weight = self.weights[self.model.vars().len() + clue as usize];
+            if self.surpluses[clue as usize] * change >= 0 { weight } else { -weight }
+        };
+        self.model.clues_beside(cell).iter().map(harm).sum()
+    }
+
+    fn loss(&self, bulb: Var) -> i64 {
+        let [across, down] = self.model.ends(bulb);
+        self.stakes[across as usize]
+            + self.stakes[down as usize]
+            + self.weights[bulb as usize]
+            + self.clue_harm(bulb, -1)
+    }
+
+    /// About how much weight a bulb on `cell` mends, once the bulbs that it sees are gone.
+    fn gain(&self, cell: Var) -> i64 {
+        let (mut gain, mut is_dark) = (-self.clue_harm(cell, 1), true);
+        for end in self.model.ends(cell) {
+            match self.holders[end as usize] {
+                None => gain += self.stakes[end as usize],
+                Some(rival) => {
+                    gain -= self.stakes[self.model.crossing(rival, end) as usize]
+                        + self.clue_harm(rival, -1);
+                    is_dark = false;
+                }
+            }
+        }
+        gain - if is_dark { self.weights[cell as usize] } else { 0 }
+    }
+
+    fn flip(&mut self, cell: Var, bulb: bool) {
+        let model = self.model;
+        self.bulbs.set(cell, bulb);
+        self.changed[cell as usize] = self.step;
+        for end in model.ends(cell) {
+            self.holders[end as usize] = bulb.then_some(cell);
+            self.faults.set(end, !bulb && self.weights[end as usize] > 0);
+            for &member in model.members(end) {
+                let (crossing, weight) =
+                    (model.crossing(member, end) as usize, self.weights[member as usize]);
+                self.stakes[crossing] += if bulb { -weight } else { weight };
+                if self.holders[crossing].is_none() {
+                    self.faults.set(member, !bulb);
+                }
+            }
+        }
+        for &clue in model.clues_beside(cell) {
+            self.surpluses[clue as usize] += if bulb { 1 } else { -1 };
+            self.faults.set(model.vars().end + clue, self.surpluses[clue as usize] != 0);
+        }
+    }
+}
