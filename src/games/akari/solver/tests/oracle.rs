@@ -64,7 +64,7 @@ pub(super) fn is_solution(board: &Board, bulbs: &[usize]) -> bool {
             Square::White => is_bulb(&cell) != seen_from(board, cell).any(|other| is_bulb(&other)),
             Square::Wall => true,
             Square::Clue(need) => {
-                board.size().neighbours(cell).filter(is_bulb).count() == need.into()
+                board.size().neighbours(cell).filter(is_bulb).count() == usize::from(need)
             }
         })
 }
