@@ -1,9 +1,37 @@
 //! Grades Sokoban, sliding-tile and Akari homework against proved optima.
+//!
+//! This is the library behind the `grade` command. It loads levels, solves them, checks plans and
+//! grades a class; the command does much more.
+//!
+//! ```
+//! use puzzle_grade::{Level, Options};
+//!
+//! let options = Options::default();
+//! let level = Level::parse("hall.xsb", "######\n#@ $.#\n######", &options)?.remove(0);
+//!
+//! let solution = level.solve(&options);
+//! assert!(solution.proved);
+//! assert_eq!(solution.plan.as_deref(), Some("rR"));
+//!
+//! let detour = level.check("Right Left Right Right", &options)?;
+//! assert_eq!((detour.verdict, detour.score), ("suboptimal", Some(5.0)));
+//! assert_eq!(level.check("Up", &options)?.message, "move 1 (Up) walks into a wall");
+//! # Ok::<(), puzzle_grade::Error>(())
+//! ```
+//!
+//! A class, here the sample course:
+//!
+//! ```
+//! let grades = puzzle_grade::grade_class("submissions/tiles", None, &Default::default())?;
+//! assert_eq!(grades[0].score, Some(grades[0].max_score));
+//! # Ok::<(), puzzle_grade::Error>(())
+//! ```
 
 mod analysis;
 mod assignment;
 mod cli;
 mod diagnostic;
+mod facade;
 mod files;
 mod games;
 mod grading;
@@ -22,3 +50,4 @@ mod yaml;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use facade::{Error, Grade, Judgement, Level, Options, Solution, grade_class};

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use amount::Amount;
 pub(crate) use deadline::{Deadline, LatePenalty, Moment, Period};
-pub(crate) use level::{Address, Level, LevelFiles};
+pub(crate) use level::{Address, Level, LevelFiles, Reading as LevelReading};
 pub(crate) use names::{Closeness, Names, answer_stem};
 pub(crate) use overrides::{Extension, ManualScore, Overrides};
 pub(crate) use paths::{STUDENT, files_under};

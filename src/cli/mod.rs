@@ -7,6 +7,7 @@ mod class;
 mod completions;
 mod console;
 mod diff;
+mod export;
 mod flags;
 mod invocation;
 mod lock;
@@ -61,6 +62,7 @@ enum Command {
     Solve(solve::Arguments),
     Diff(diff::Arguments),
     Lock(lock::Arguments),
+    Export(export::Arguments),
     Changes(changes::Arguments),
     Cache(cache::Arguments),
     Completions(completions::Arguments),
@@ -75,6 +77,7 @@ impl Command {
             Self::Solve(arguments) => arguments.run(console),
             Self::Diff(arguments) => arguments.run(console),
             Self::Lock(arguments) => arguments.run(console),
+            Self::Export(arguments) => arguments.run(console),
             Self::Changes(arguments) => arguments.run(console),
             Self::Cache(arguments) => arguments.run(console),
             Self::Completions(arguments) => arguments.run(console, Cli::command()),

@@ -12,6 +12,7 @@ use super::sheet::{Platform, Sheet};
 use super::{Person, When, english_time};
 use crate::diagnostic::Diagnostic;
 use crate::source::{ByteLimit, Source};
+use crate::text::listed;
 
 pub(crate) struct Enrolled {
     pub(crate) person: Person,
@@ -19,6 +20,8 @@ pub(crate) struct Enrolled {
     pub(crate) row: usize,
     /// Moodle's worksheet has the time that its download lacks.
     pub(crate) submitted: When,
+    /// From the `Group` column of Moodle's worksheet.
+    team: Option<String>,
 }
 
 pub(crate) struct Roster {
@@ -120,6 +123,8 @@ impl Roster {
         let time_column = sheet
             .column(&["lastmodifiedsubmission"])
             .filter(|_| sheet.platform == Some(Platform::Moodle));
+        let team_column =
+            sheet.column(&["group"]).filter(|_| sheet.platform == Some(Platform::Moodle));
         let mut students: Vec<Enrolled> = Vec::new();
         let mut lines = HashMap::new();
         for (row, (line, cells)) in sheet.rows.iter().enumerate() {
@@ -139,12 +144,37 @@ impl Roster {
             let submitted = time_column
                 .and_then(|column| english_time(&cells[column]))
                 .map_or(When::Unknown, When::Local);
-            students.push(Enrolled { person, row, submitted });
+            students.push(Enrolled {
+                person,
+                row,
+                submitted,
+                team: team_column.map(|column| fold(&cells[column])),
+            });
         }
         match students.is_empty() {
             true => Err(Diagnostic::about(&sheet.file, "found no students below the header")),
             false => Ok(Self { file: sheet.file.clone(), students }),
         }
+    }
+
+    /// The members, if a download's "person" is a team that the roster names.
+    pub(crate) fn team(&self, person: &Person) -> impl Iterator<Item = &Enrolled> + use<'_> {
+        let has_teams = self.students.first().is_some_and(|student| student.team.is_some());
+        let name = person.name.as_deref().filter(|_| has_teams).map(fold);
+        name.into_iter().flat_map(|name| {
+            self.students.iter().filter(move |student| student.team.as_ref() == Some(&name))
+        })
+    }
+
+    /// The error for a roster on which none of `people` is found.
+    pub(crate) fn strangers(&self, people: &[&Person]) -> Diagnostic {
+        let own = listed(people.iter().map(|person| &person.id), 3);
+        let enrolled = listed(self.students.iter().map(|student| &student.person.id), 3);
+        Diagnostic::about(
+            &self.file,
+            format!("none of the students ({own}) is in this file, whose ids are {enrolled}"),
+        )
+        .help("use a file with the same ids, or pair them up with --map")
     }
 
     /// The row of each person. No row goes to two people.
@@ -189,6 +219,9 @@ impl Roster {
         let find = |person: &&Person| {
             if let Some(mapped) = identities.0.get(&fold(&person.id)) {
                 return (by_id(mapped), true);
+            }
+            if self.team(person).next().is_some() {
+                return (None, true);
             }
             let by_own_id = by_id(&person.id).filter(|found| !is_coincidence(person, found));
             match by_own_id.or_else(|| person.aliases.iter().find_map(by_id)) {

@@ -126,6 +126,10 @@ impl Sheet {
         names.iter().find_map(|name| self.header.iter().position(|header| plain(header) == *name))
     }
 
+    pub(crate) fn is_id_column(&self, column: usize) -> bool {
+        self.id_columns.contains(&column)
+    }
+
     /// A row's ids, the platform's key first. Rows that are no student's have none.
     pub(crate) fn ids(&self, cells: &[String]) -> Vec<String> {
         let clean = |&column: &usize| {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Context, STDIN, read_input};
-use crate::assignment::{Address, Assignment, Level, LevelFiles, specs_above};
+use crate::assignment::{Address, Assignment, Level, LevelFiles, LevelReading, specs_above};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::files::is_same_file;
-use crate::source::ByteLimit;
+use crate::puzzle::Settings;
+use crate::source::{ByteLimit, Source};
 use crate::text::{closest, counted, listed};
 
 /// One level, with the assignment that says what it is worth.
@@ -36,12 +37,18 @@ pub(crate) fn load(context: &Context<'_>, names: &[PathBuf]) -> Result<Vec<Arc<L
     Ok(found.into_iter().flatten().map(|target| target.level).collect())
 }
 
-/// The one level that `name` stands for.
-pub(crate) fn load_one(context: &Context<'_>, name: &Path) -> Result<Target, Failure> {
-    only(name, Finder::new(context).targets(name)?)
+pub(crate) fn targets(context: &Context<'_>, name: &Path) -> Result<Vec<Target>, Failure> {
+    Finder::new(context).targets(name)
 }
 
-pub(super) fn only(name: &Path, mut targets: Vec<Target>) -> Result<Target, Failure> {
+/// The levels in text that is already at hand.
+pub(crate) fn in_text(context: &Context<'_>, source: Source) -> Result<Vec<Target>, Failure> {
+    Finder::new(context).outside_spec(|files, settings| files.read(source, None, settings))
+}
+
+/// The one level that `name` stands for.
+pub(crate) fn load_one(context: &Context<'_>, name: &Path) -> Result<Target, Failure> {
+    let mut targets = targets(context, name)?;
     let count = targets.len();
     targets.pop().filter(|_| count == 1).ok_or_else(|| {
         let finding = Diagnostic::about(
@@ -86,7 +93,7 @@ impl<'a> Finder<'a> {
         {
             return Ok(targets_of(&self.spec(name)?).collect());
         }
-        let given = self.context.spec.as_ref().map(|path| self.spec(path)).transpose()?;
+        let given = self.given_spec()?;
         let address = Address::parse(name);
         if name != Path::new(STDIN) && !address.path.exists() {
             return self.by_id(name, given);
@@ -101,33 +108,39 @@ impl<'a> Finder<'a> {
         {
             return Ok(listed);
         }
-        let assignment = self.outside_spec(&address, given.as_deref())?;
-        self.context.warn_all(&assignment.warnings);
-        Ok(targets_of(&Arc::new(assignment)).collect())
+        let path = &address.path;
+        self.outside_spec(|files, settings| {
+            if path == Path::new(STDIN) {
+                let source = read_input(path, ByteLimit::LEVEL)
+                    .map_err(|error| Diagnostic::io("read", path, &error))?;
+                files.read(source, address.numbers.clone(), settings)
+            } else if path.is_dir() {
+                files.load_folder(path, settings)
+            } else {
+                files.load(&address, settings)
+            }
+        })
     }
 
-    /// Levels that no spec lists. The rules at the top of `given` apply to them.
+    fn given_spec(&mut self) -> Result<Option<Arc<Assignment>>, Failure> {
+        self.context.spec.as_ref().map(|path| self.spec(path)).transpose()
+    }
+
+    /// Levels that no spec lists. The rules at the top of `--spec` apply to them.
     fn outside_spec(
         &mut self,
-        address: &Address,
-        given: Option<&Assignment>,
-    ) -> Result<Assignment, Failure> {
-        let top = given.and_then(|given| given.origin.as_ref()).map(|(_, spec)| spec.settings());
-        let settings = self.context.flags.over(&top.unwrap_or_default());
-        let path = &address.path;
-        let mut reading = if path == Path::new(STDIN) {
-            let source = read_input(path, ByteLimit::LEVEL)
-                .map_err(|error| Diagnostic::io("read", path, &error))?;
-            self.files.read(source, address.numbers.clone(), &settings)?
-        } else if path.is_dir() {
-            self.files.load_folder(path, &settings)?
-        } else {
-            self.files.load(address, &settings)?
-        };
-        for level in &mut reading.levels {
-            given.inspect(|given| given.adopt(level));
+        read: impl FnOnce(&mut LevelFiles, &Settings) -> Result<LevelReading, Failure>,
+    ) -> Result<Vec<Target>, Failure> {
+        let given = self.given_spec()?;
+        let top =
+            given.as_ref().and_then(|given| given.origin.as_ref()).map(|(_, spec)| spec.settings());
+        let mut reading =
+            read(&mut self.files, &self.context.flags.over(&top.unwrap_or_default()))?;
+        if let Some(given) = &given {
+            reading.levels.iter_mut().for_each(|level| given.adopt(level));
         }
-        Assignment::from_levels("levels".to_owned(), reading)
+        self.context.warn_all(&reading.warnings);
+        Ok(targets_of(&Arc::new(Assignment::from_levels("levels".to_owned(), reading)?)).collect())
     }
 
     fn by_id(

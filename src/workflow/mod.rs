@@ -5,6 +5,7 @@ pub(crate) mod check;
 pub(crate) mod class;
 mod desk;
 pub(crate) mod diff;
+pub(crate) mod export;
 mod feedback;
 pub(crate) mod levels;
 pub(crate) mod lock;

@@ -79,7 +79,11 @@ impl Finished {
     pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -105,7 +109,8 @@ impl Finished {
 /// The files at any depth, by names relative to `folder`, in order.
 pub(crate) fn files_under(folder: &Path) -> Vec<String> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
+    let name =
+        |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| name(entry.path())).collect()
 }
 

@@ -22,6 +22,7 @@ use pairing::Pairing;
 /// A plan that fails does so whatever the optimum, which then serves only the feedback.
 const SEARCH_FOR_FEEDBACK: Duration = Duration::from_secs(1);
 
+#[derive(Default)]
 pub(crate) struct CheckJob<'a> {
     pub(crate) files: &'a [PathBuf],
     /// A plan given outright.
@@ -93,6 +94,17 @@ pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked
         }
     }
     Ok(Checked { levels: levels.into_iter().flatten().collect(), problems })
+}
+
+/// One plan on a level that is already loaded, without analysis.
+pub(crate) fn check_text(
+    context: &Context<'_>,
+    target: &Target,
+    source: Source,
+) -> Result<LevelFeedback, Failure> {
+    let question =
+        Question { target: target.clone(), source: Arc::new(source), part: None, refusal: None };
+    Ok(answer_all(context, &CheckJob::default(), &[&question])?.remove(0))
 }
 
 fn read(file: &Path) -> Result<(Source, Option<String>), Failure> {

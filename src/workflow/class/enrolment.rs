@@ -7,7 +7,6 @@ use crate::diagnostic::{Diagnostic, Failure};
 use crate::files::safe_names;
 use crate::report::{Attention, Concern, FileRecord, FileStatus};
 use crate::submission::{Handin, Identities, Intake, Layout, Match, Person, Roster, When};
-use crate::text::listed;
 
 /// One set of files, and all who get a mark for it.
 pub(super) struct Party {
@@ -101,24 +100,18 @@ impl Enrolment {
         identities: &Identities,
         overrides: &Overrides,
     ) -> Result<(), Diagnostic> {
+        self.seat_teams(roster);
         let people: Vec<&Person> = self.seats().map(|seat| &seat.person).collect();
         let matches = roster.find(&people, identities, self.layout == Layout::Brightspace);
-        let leads_group =
-            |person: &Person| overrides.groups.iter().any(|group| group.student == person.id);
+        let leads_group = |person: &Person| {
+            overrides.groups.iter().any(|group| group.student == person.id)
+                || roster.team(person).next().is_some()
+        };
         if !people.is_empty()
             && matches.iter().all(|found| *found == Match::Absent)
             && !people.iter().any(|person| leads_group(person))
         {
-            let ids = |people: &mut dyn Iterator<Item = &Person>| {
-                listed(people.map(|person| &person.id), 3)
-            };
-            let (own, listed) = (
-                ids(&mut people.iter().copied()),
-                ids(&mut roster.students.iter().map(|student| &student.person)),
-            );
-            let message = format!("nobody who handed in ({own}) is on the roster ({listed})");
-            return Err(Diagnostic::about(&roster.file, message)
-                .help("use a roster with the same ids, or pair them up with --map"));
+            return Err(roster.strangers(&people));
         }
         let (mut matches, mut taken, mut strangers) =
             (matches.into_iter(), HashSet::new(), Vec::new());
@@ -168,6 +161,33 @@ impl Enrolment {
             self.parties.push(Party { handin, handed_in: false, seats: vec![Seat::new(person)] });
         }
         Ok(())
+    }
+
+    /// Moodle names a team's download after the team, and its worksheet says who is in it.
+    fn seat_teams(&mut self, roster: &Roster) {
+        let is_team = |party: &Party| roster.team(&party.handin.person).next().is_some();
+        let singles = self.parties.iter().filter(|party| !is_team(party));
+        let mut seated: HashSet<String> =
+            singles.map(|party| party.handin.person.id.clone()).collect();
+        for party in self.parties.iter_mut().filter(|party| is_team(party)) {
+            let team = &mut party.handin.person;
+            // A team's number may equal a participant's.
+            team.id = format!("team-{}", team.id);
+            party.seats = vec![Seat::new(team.clone())];
+            let note =
+                format!("graded on the work of {}", team.name.as_deref().unwrap_or_default());
+            for member in roster.team(team).filter(|member| seated.insert(member.person.id.clone()))
+            {
+                party
+                    .handin
+                    .uploads
+                    .iter_mut()
+                    .for_each(|upload| upload.when = upload.when.max(member.submitted));
+                party
+                    .seats
+                    .push(Seat { notes: vec![note.clone()], ..Seat::new(member.person.clone()) });
+            }
+        }
     }
 
     /// Moves each group's members to the party of the student whose files count.

@@ -47,8 +47,9 @@ pub(super) fn read_drawings(
         let mut is_drawn = is_drawn.into_iter();
         block.rows.retain(|_| is_drawn.next().unwrap_or(true));
         let has_bulbs = block.rows.iter().any(|row| row.has(Mark::Bulb));
-        let is_coded_matrix =
-            size.cols > 2 && block.rows.iter().all(|row| row.line.text.contains(['{', '[']));
+        let is_coded_matrix = size.cols > 2
+            && !block.rows.is_empty()
+            && block.rows.iter().all(|row| row.line.text.contains(['{', '[']));
         if block.rows.iter().all(|row| is_numeric(row.line.text)) && !is_coded_matrix {
             return;
         }

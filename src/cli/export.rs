@@ -1,0 +1,86 @@
+//! `grade export`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Format, Output, one_of};
+use crate::diagnostic::{Diagnostic, Failure};
+use crate::render;
+use crate::text::{counted, listed, printable};
+use crate::workflow::export::{self, ExportJob, Lateness};
+
+/// Fill in a gradebook from Canvas, Moodle, Blackboard or Brightspace
+///
+/// Students with no settled mark get no row, so nothing in the gradebook is blanked.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grade export reports/hw1/report.json --into gradebook.csv --column HW1 --out upload.csv
+  grade export reports/hw1/report.json --feedback feedback.zip")]
+pub(super) struct Arguments {
+    /// The report.json of a graded class
+    report: PathBuf,
+    /// The gradebook as the platform exported it; it is never changed
+    #[arg(long, value_name = "CSV", requires = "out", required_unless_present = "feedback")]
+    into: Option<PathBuf>,
+    /// The assignment's name in the gradebook
+    #[arg(long, value_name = "NAME", requires = "into")]
+    column: Option<String>,
+    /// The file to write
+    #[arg(long, value_name = "FILE", requires = "into")]
+    out: Option<PathBuf>,
+    /// Write the archive of feedback that Canvas or Moodle takes back
+    #[arg(long, value_name = "ZIP")]
+    feedback: Option<PathBuf>,
+    /// Pairs of ids, the download's and then the gradebook's, where they differ
+    #[arg(long, value_name = "CSV")]
+    map: Option<PathBuf>,
+    /// Who applies the late penalty [default: platform for Canvas, else grade]
+    #[arg(long, value_parser = one_of::<Lateness>(&["grade", "platform"]))]
+    lateness: Option<Lateness>,
+    /// Do not scale scores to the column's maximum
+    #[arg(long)]
+    no_scale: bool,
+    /// Which assignment, if the report has several
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let exported = export::export(&ExportJob {
+            report: self.report,
+            assignment: self.assignment,
+            gradebook: self.into.zip(self.out.clone()),
+            column: self.column,
+            identities: self.map,
+            lateness: self.lateness,
+            scales: !self.no_scale,
+            feedback: self.feedback.clone(),
+        })?;
+        for (omission, students) in &exported.left_out {
+            console.warn(&Diagnostic::new(format!(
+                "left out {}: {}",
+                listed(students, 50),
+                omission.reason()
+            )));
+        }
+        let wrote = |what: String, path: PathBuf| format!("Wrote {what} to {}", path.display());
+        let grades =
+            exported.grades.zip(self.out).map(|(count, path)| wrote(counted(count, "grade"), path));
+        let feedback = exported
+            .feedback
+            .zip(self.feedback)
+            .map(|(count, path)| wrote(counted(count, "report"), path));
+        let lines = grades.iter().chain(&feedback).chain(&exported.notes);
+        console.print(&match self.output.format {
+            Format::Text => lines.map(|line| format!("{}.\n", printable(line))).collect(),
+            Format::Json => render::json::document(&exported),
+        })?;
+        Ok(Exit::done_unless(exported.left_out.keys().any(|omission| omission.needs_a_person())))
+    }
+}

@@ -1,0 +1,1 @@
+Down, Right, Right, Right, Right

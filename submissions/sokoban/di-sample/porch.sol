@@ -1,0 +1,6 @@
+Down
+Right
+Down
+Down
+Rigth
+Right

@@ -1,0 +1,1 @@
+Up Up Right Left Left Down Right
