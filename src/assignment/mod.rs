@@ -8,6 +8,7 @@ mod names;
 mod overrides;
 mod paths;
 mod project;
+mod run;
 mod scoring;
 mod spec;
 
@@ -22,6 +23,7 @@ pub(crate) use names::{Closeness, Names, answer_stem};
 pub(crate) use overrides::{Extension, ManualScore, Overrides};
 pub(crate) use paths::{STUDENT, files_under};
 pub(crate) use project::{folders_above, spec_named, specs_above};
+pub(crate) use run::Program;
 pub(crate) use scoring::Scoring;
 pub(crate) use spec::{Entry, Feedback, Spec};
 
@@ -81,6 +83,11 @@ impl Task {
 impl Assignment {
     pub(crate) fn heading(&self) -> &str {
         self.title.as_deref().unwrap_or(&self.name)
+    }
+
+    /// How students' programs are run, if that is what they hand in.
+    pub(crate) fn program(&self) -> Option<&Program> {
+        self.origin.as_ref()?.1.run.as_ref()
     }
 
     /// Levels from outside the spec's list, under the rules at the top of the spec.

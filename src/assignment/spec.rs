@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{LatePenalty, Moment, Period, Scoring};
+use super::{LatePenalty, Moment, Period, Program, Scoring};
 use crate::grid::Direction;
 use crate::points::Points;
 use crate::puzzle::{Coordinates, Directions, Goal, Metric, OnIllegal, Origin, Settings, Symbol};
@@ -110,6 +110,8 @@ with_rule_keys! {
         grace: Period,
         /// What lateness costs.
         late_penalty: LatePenalty,
+        /// How `grade run` builds and starts each student's program.
+        run: Program,
     }
 }
 

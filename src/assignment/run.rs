@@ -1,0 +1,168 @@
+//! The spec's `run` key: how a student's program is built and started.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::de::{self, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::text::closest;
+use crate::yaml;
+
+/// How `grade run` builds and starts each student's program. No shell is involved.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Program {
+    /// A command to run once in the student's folder, such as `[make]`.
+    #[serde(default, deserialize_with = "build", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) build: Vec<String>,
+    /// The program and its arguments. Without `{level}` the board is on stdin; without `{plan}` the answer is stdout.
+    #[serde(deserialize_with = "command")]
+    #[schemars(length(min = 1))]
+    pub(crate) command: Vec<String>,
+    /// CPU seconds for each level. The wall clock gets three times that.
+    #[serde(default = "time_limit", deserialize_with = "seconds")]
+    pub(crate) time_limit: f64,
+    /// Megabytes of resident memory, for all of the program's processes together.
+    #[serde(default = "memory_limit", deserialize_with = "megabytes")]
+    pub(crate) memory_limit: u32,
+    /// CPU seconds for the build.
+    #[serde(default = "build_time_limit", deserialize_with = "seconds")]
+    pub(crate) build_time_limit: f64,
+    /// A prefix for the build and the command, such as bubblewrap. `{folder}` is the student's folder.
+    #[serde(default, deserialize_with = "wrapper", skip_serializing_if = "Vec::is_empty")]
+    pub(crate) wrapper: Vec<String>,
+    /// Environment variables, beyond the few that every program gets.
+    #[serde(default, deserialize_with = "variables", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) env: BTreeMap<String, String>,
+}
+
+impl Program {
+    pub(crate) const LEVEL: &str = "{level}";
+    pub(crate) const PLAN: &str = "{plan}";
+    pub(crate) const FOLDER: &str = "{folder}";
+
+    /// Changes with any setting that could change how a run ends.
+    pub(crate) fn digest(&self) -> String {
+        blake3::hash(&serde_json::to_vec(self).unwrap_or_default()).to_hex()[..32].to_owned()
+    }
+}
+
+fn time_limit() -> f64 {
+    10.0
+}
+
+fn memory_limit() -> u32 {
+    1024
+}
+
+fn build_time_limit() -> f64 {
+    120.0
+}
+
+fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    yaml::parsed(deserializer, |text| {
+        let seconds = text.parse().ok().filter(|seconds| (0.01..=86_400.0).contains(seconds));
+        seconds.ok_or_else(|| format!("`{text}` is not a number of seconds from 0.01 to 86400"))
+    })
+}
+
+fn megabytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    yaml::parsed(deserializer, |text| {
+        let megabytes = text.parse().ok().filter(|&megabytes| megabytes > 0);
+        megabytes.ok_or_else(|| format!("`{text}` is not a whole number of megabytes above 0"))
+    })
+}
+
+fn build<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    deserializer.deserialize_any(Words { slots: &[Program::FOLDER], may_be_empty: true })
+}
+
+fn wrapper<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    build(deserializer)
+}
+
+fn command<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    deserializer.deserialize_any(Words { slots: &SLOTS, may_be_empty: false })
+}
+
+fn variables<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, String>, D::Error> {
+    let variables = BTreeMap::<String, String>::deserialize(deserializer)?;
+    let is_bad = |(name, value): &(&String, &String)| {
+        name.is_empty() || name.contains(['=', '\0']) || value.contains('\0')
+    };
+    match variables.iter().find(is_bad) {
+        Some((name, _)) => Err(de::Error::custom(format!("`{name}` cannot be set as a variable"))),
+        None => Ok(variables),
+    }
+}
+
+const SLOTS: [&str; 3] = [Program::LEVEL, Program::PLAN, Program::FOLDER];
+
+/// A command as a list, in which only `slots` are filled in.
+struct Words {
+    slots: &'static [&'static str],
+    may_be_empty: bool,
+}
+
+impl Words {
+    /// A slot that stayed unfilled would reach every student's program as a file name.
+    fn fault_in(&self, word: &str) -> Option<String> {
+        let braced = word.match_indices('{').filter(|&(at, _)| !word[..at].ends_with('$'));
+        let mut braced = braced.filter_map(|(at, _)| word.get(at..=at + word[at..].find('}')?));
+        let slip = braced.find_map(|typed| match closest(typed, SLOTS) {
+            _ if self.slots.contains(&typed) => None,
+            Some(slot) if slot == typed => Some(format!("`{slot}` belongs in `command`")),
+            Some(slot) if strsim::damerau_levenshtein(&typed.to_lowercase(), slot) <= 1 => {
+                Some(format!("unknown slot `{typed}`: did you mean `{slot}`?"))
+            }
+            _ => None,
+        });
+        slip.or_else(|| word.contains('\0').then(|| "a command cannot hold a NUL".to_owned()))
+    }
+}
+
+impl<'de> Visitor<'de> for Words {
+    type Value = Vec<String>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(r#"a list of words, as in [python3, solve.py, "{level}"]"#)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<String>, A::Error> {
+        let words = Vec::<Word>::deserialize(de::value::SeqAccessDeserializer::new(items))?;
+        let words: Vec<String> = words.into_iter().map(|Word(word)| word).collect();
+        if words.first().map_or(!self.may_be_empty, String::is_empty) {
+            return Err(de::Error::custom("the first word must name a program"));
+        }
+        match words.iter().find_map(|word| self.fault_in(word)) {
+            Some(fault) => Err(de::Error::custom(fault)),
+            None => Ok(words),
+        }
+    }
+}
+
+struct Word(String);
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Text;
+
+        impl Visitor<'_> for Text {
+            type Value = Word;
+
+            // YAML reads a bare `{level}` as a map.
+            fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str(r#"a word; put braces in quotes, as in "{level}""#)
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Word, E> {
+                Ok(Word(text.to_owned()))
+            }
+        }
+
+        deserializer.deserialize_str(Text)
+    }
+}
