@@ -30,9 +30,13 @@
 mod analysis;
 mod assignment;
 mod cli;
+#[cfg(test)]
+mod conformance;
 mod diagnostic;
 mod facade;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod games;
 mod grading;
 mod grid;

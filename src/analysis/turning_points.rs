@@ -144,11 +144,12 @@ impl Tutor<'_> {
                 format!("the position after {} {}", style.step, legal.index_of(from) + 1)
             };
             let length = counted(to - from, style.step);
-            sentence += &format!(
-                ": {} {} is back at {earlier}, a loop of {length}",
-                style.step,
-                legal.index_of(to) + 1
-            );
+            let closer = if to == count {
+                "it".to_owned()
+            } else {
+                format!("{} {}", style.step, legal.index_of(to) + 1)
+            };
+            sentence += &format!(": {closer} is back at {earlier}, a loop of {length}");
         }
         let finish = self.guide().cheapest_finish(&steps[..count]);
         let total = finish.and_then(|finish| {

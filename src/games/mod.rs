@@ -1,6 +1,8 @@
 //! The registry of games. Nothing outside this folder knows a game by name.
 
 mod akari;
+#[cfg(test)]
+mod maze;
 mod notation;
 mod sokoban;
 mod tiles;
@@ -12,7 +14,13 @@ use crate::puzzle::{Drawn, Game, Settings};
 use crate::source::Source;
 use crate::text::{closest, listed};
 
-pub(crate) static GAMES: &[&dyn Game] = &[&sokoban::Sokoban, &tiles::Tiles, &akari::Akari];
+pub(crate) static GAMES: &[&dyn Game] = &[
+    &sokoban::Sokoban,
+    &tiles::Tiles,
+    &akari::Akari,
+    #[cfg(test)]
+    &maze::Maze,
+];
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     GAMES.iter().map(|game| game.name())

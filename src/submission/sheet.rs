@@ -219,7 +219,7 @@ fn find_header(rows: &[(u64, Vec<String>)]) -> Option<(usize, Option<Platform>)>
             && below().next().is_some()
             && below().all(|cell| {
                 participant(cell.trim()).is_some()
-                    && cell.contains(|c: char| c == ' ' || !c.is_ascii())
+                    && cell.contains(|c: char| " /".contains(c) || !c.is_ascii())
             })
             && participant(&cells[0]).is_none()
             && cells.iter().filter(|cell| !cell.trim().is_empty()).count() >= 6;

@@ -2,4 +2,14 @@
 
 #![allow(clippy::expect_used, clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod architecture;
+mod check;
+mod class;
+mod export;
+mod faults;
+mod limits;
+mod platforms;
+mod policy;
+mod sample;
+mod spec;
 mod support;

@@ -120,3 +120,87 @@ pub(crate) fn column(list: &Value, field: &str) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     list.as_array().expect("a list").iter().map(|item| text(&item[field])).collect()
 }
+
+/// A course with one assignment, `hw`, of the levels `corridor`, `eight` and `room`.
+pub(crate) fn course(more_spec: &str) -> Scratch {
+    let spec = format!(
+        "levels: [../levels/corridor.xsb, ../levels/eight.tiles, ../levels/room.akari]\n{more_spec}"
+    );
+    Scratch::with(&[
+        ("levels/corridor.xsb", CORRIDOR),
+        ("levels/eight.tiles", EIGHT),
+        ("levels/room.akari", ROOM),
+        ("specs/hw.yaml", &spec),
+    ])
+}
+
+/// A zip archive of these entries. Names may repeat.
+pub(crate) fn zipped<N: AsRef<str>, B: AsRef<[u8]>>(entries: &[(N, B)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let mut repeats = Vec::new();
+    for (place, (name, bytes)) in entries.iter().enumerate() {
+        // The writer refuses a repeated name, so one of the same length stands in until the end.
+        let mut name = name.as_ref().to_owned();
+        if entries[..place].iter().any(|(earlier, _)| earlier.as_ref() == name) {
+            repeats.push((format!("~{}", &name[1..]), name));
+            name = repeats[repeats.len() - 1].0.clone();
+        }
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, bytes.as_ref()).unwrap();
+    }
+    let mut bytes = archive.finish().unwrap().into_inner();
+    for (stand_in, name) in repeats {
+        while let Some(at) =
+            bytes.windows(name.len()).position(|window| window == stand_in.as_bytes())
+        {
+            bytes[at..at + name.len()].copy_from_slice(name.as_bytes());
+        }
+    }
+    bytes
+}
+
+/// The one assignment of a class document.
+pub(crate) struct Class(pub(crate) Value);
+
+impl Class {
+    /// Grades against [`course`]'s spec, and expects this exit status.
+    #[track_caller]
+    pub(crate) fn graded(scratch: &Scratch, arguments: &str, code: i32) -> Self {
+        Self(
+            scratch
+                .grade(&format!("class {arguments} --spec specs/hw.yaml --format json"))
+                .exits(code)
+                .json()["assignments"][0]
+                .take(),
+        )
+    }
+
+    #[track_caller]
+    pub(crate) fn student(&self, id: &str) -> &Value {
+        let found = self.0["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|submission| submission["student"] == id);
+        found.unwrap_or_else(|| panic!("no `{id}` among {:?}", self.all("submissions", "student")))
+    }
+
+    /// A student's verdicts, with spaces between.
+    #[track_caller]
+    pub(crate) fn verdicts(&self, id: &str) -> String {
+        column(&self.student(id)["results"], "verdict").join(" ")
+    }
+
+    pub(crate) fn all(&self, list: &str, field: &str) -> Vec<String> {
+        column(&self.0[list], field)
+    }
+
+    /// `kind student` for each item of `attention`.
+    pub(crate) fn concerns(&self) -> Vec<String> {
+        self.all("attention", "kind")
+            .iter()
+            .zip(self.all("attention", "student"))
+            .map(|(kind, student)| format!("{kind} {student}"))
+            .collect()
+    }
+}

@@ -1,0 +1,200 @@
+//! One suite for every game in the registry.
+//!
+//! A game brings small levels in `tests/levels/<name>/`. More are made by shuffling their characters,
+//! and all are compared with the whole graph of positions that the game's own simulator spans.
+
+mod graph;
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::analysis::Tutor;
+use crate::assignment::{Assignment, Level, LevelFiles, LevelReading, files_under};
+use crate::games::GAMES;
+use crate::grading::{Attempt, Judge};
+use crate::puzzle::{Effort, Game, Metric, Puzzle, Replay, Settings, Step, Tape};
+use crate::reference::{Cache, Limits, Solver};
+use crate::report::{Bounds, Verdict};
+use crate::search::{Random, Silent};
+use crate::source::{ByteLimit, Source};
+use graph::Graph;
+
+const SHUFFLES_PER_SAMPLE: usize = 10;
+const PLANS_PER_LEVEL: usize = 12;
+
+fn samples(game: &dyn Game) -> Vec<Source> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/levels").join(game.name());
+    files_under(&folder)
+        .unwrap()
+        .iter()
+        .map(|path| Source::read(path, ByteLimit::LEVEL).unwrap())
+        .collect()
+}
+
+fn read(source: Source, settings: &Settings) -> Option<Level> {
+    LevelFiles::default().read(source, None, settings).ok()?.levels.pop()
+}
+
+/// The samples and valid shuffles of them, under both metrics where a game has two.
+fn levels() -> Vec<Level> {
+    let mut random = Random::new(1);
+    let mut levels: Vec<Level> = Vec::new();
+    for sample in GAMES.iter().flat_map(|&game| samples(game)) {
+        let (mut text, before): (Vec<char>, usize) =
+            (sample.text().chars().collect(), levels.len());
+        assert!(read(sample.clone(), &Settings::default()).is_some(), "{}", sample.name());
+        let mut shuffled = text.clone();
+        for _ in 0..40 * SHUFFLES_PER_SAMPLE {
+            for metric in [Metric::Moves, Metric::Pushes] {
+                let source = Source::new(sample.name(), &shuffled.iter().collect::<String>());
+                let level = read(source, &Settings { metric: Some(metric), ..Settings::default() });
+                text = if level.is_some() { shuffled.clone() } else { text };
+                let is_new = |level: &Level| levels.iter().all(|other| other.hash != level.hash);
+                levels.extend(
+                    level.filter(|level| is_new(level) && level.puzzle.start().size().area() <= 36),
+                );
+            }
+            if levels.len() >= before + SHUFFLES_PER_SAMPLE {
+                break;
+            }
+            shuffled.clone_from(&text);
+            shuffled.swap(random.below(text.len()), random.below(text.len()));
+        }
+    }
+    levels
+}
+
+fn random_walk(puzzle: &dyn Puzzle, start: &[Step], random: &mut Random) -> Vec<Step> {
+    let mut steps = start[..random.below(start.len() + 1)].to_vec();
+    let mut position = Replay::strict(puzzle, &steps).position;
+    for _ in 0..random.below(12) {
+        let choices = position.legal_steps();
+        let Some(&step) = choices.get(random.below(choices.len())) else { break };
+        position.apply(step).unwrap();
+        steps.push(step);
+    }
+    steps
+}
+
+#[test]
+fn solvers_and_analysis_agree_with_a_search_of_every_position() {
+    let solver = Solver::new(
+        Limits { jobs: 1, ..Limits::default() },
+        Cache::at(None),
+        std::sync::Arc::new(Silent),
+    );
+    let mut random = Random::new(2);
+    let (mut games, mut wasted, mut lost, mut unsolvable) = (Vec::new(), 0, 0, 0);
+    for level in levels() {
+        let Some(graph) = Graph::of(&*level.puzzle) else { continue };
+        let reference = solver.solve_one(&level);
+        assert_eq!(
+            reference.bounds,
+            graph.cheapest_after(&[]).map_or(Bounds::Unsolvable, Bounds::Optimal),
+            "{}",
+            level.text
+        );
+        games.push(level.game.name());
+        let Some(best) = reference.plan else {
+            unsolvable += 1;
+            continue;
+        };
+        let assignment = Assignment::from_levels(
+            String::new(),
+            LevelReading { levels: vec![level], warnings: Vec::new() },
+        )
+        .unwrap();
+        let (task, level) = (&assignment.tasks[0], assignment.levels().next().unwrap());
+        let judge = Judge { task, level, bounds: &reference.bounds, scoring: &assignment.scoring };
+        let tutor = Tutor::new(level, &reference.bounds, Effort::Quick);
+        let optimum = reference.bounds.optimum();
+        for steps in (0..PLANS_PER_LEVEL).map(|_| random_walk(&*level.puzzle, &best, &mut random)) {
+            let source = Source::new("plan", &level.puzzle.write_plan(&steps));
+            let context = format!("{}\n{}", level.text, source.text());
+            let attempt = Attempt::new(level, &source, source.whole());
+            assert_eq!(attempt.steps(), steps, "{context}");
+            let mut judgement = judge.judge(&attempt);
+            tutor.annotate(&attempt, &mut judgement);
+            let first = |is_bad: &dyn Fn(Option<u64>) -> bool| {
+                (1..=steps.len()).find(|&count| is_bad(graph.cheapest_after(&steps[..count])))
+            };
+            let (waste, fatal) =
+                (first(&|total| total != optimum), first(&|total| total.is_none()));
+            assert_eq!(
+                (judgement.result.first_waste, judgement.result.first_fatal),
+                (waste, fatal),
+                "{context}"
+            );
+            assert_eq!(
+                judgement.result.verdict == Verdict::Optimal,
+                attempt.solving_cost() == optimum,
+                "{context}"
+            );
+            let (nearest, kept) = (
+                tutor.nearest_optimal(&steps).unwrap(),
+                waste.map_or(steps.len(), |step| step - 1),
+            );
+            // Free steps after the last push belong to no plan of ours.
+            let is_ordered = level.puzzle.style().ordered;
+            let follows = nearest.starts_with(&steps[..kept]) || steps.starts_with(&nearest);
+            assert!(!is_ordered || follows, "{context}");
+            (wasted, lost) =
+                (wasted + usize::from(waste.is_some()), lost + usize::from(fatal.is_some()));
+        }
+    }
+    assert!(GAMES.iter().all(
+        |game| games.iter().filter(|&&name| name == game.name()).count() >= SHUFFLES_PER_SAMPLE
+    ));
+    assert!(wasted > 100 && lost > 20 && unsolvable > 5, "{wasted} {lost} {unsolvable}");
+}
+
+#[test]
+fn a_level_written_out_reads_back_the_same_under_any_line_ends() {
+    for level in levels().iter().filter(|level| level.puzzle.style().unit != "push") {
+        for ending in ["\n", "\r\n", "\r"] {
+            let source = Source::decode(
+                level.file_name("copy"),
+                format!("\u{feff}{}", level.text.replace('\n', ending)).as_bytes(),
+            );
+            assert_eq!(
+                read(source, &Settings::default()).map(|copy| copy.hash),
+                Some(level.hash.clone()),
+                "{}",
+                level.text
+            );
+        }
+    }
+}
+
+#[test]
+fn a_step_changes_only_its_footprint_and_a_refused_one_nothing() {
+    let mut random = Random::new(3);
+    for level in levels() {
+        let puzzle = &*level.puzzle;
+        let steps = random_walk(puzzle, &[], &mut random);
+        let (mut tape, mut position) = (Tape::new(puzzle), puzzle.start());
+        for step in steps.iter().flat_map(|&step| [step, step, Step::Jump]) {
+            assert_eq!(position.legal_steps().contains(&step), position.apply(step).is_ok());
+            let _ = tape.apply(step);
+            assert_eq!(*tape.scene(), position.scene(), "{}", level.text);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), cases: 300, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_text_breaks_a_reader(text in r"([0-9]{1,3}|[-udlrUDLRxoB#@$.*+_|,;:(){}\[\] ]|\n|\n\n|é|Up|plan:|no solution){0,40}") {
+        for &game in GAMES {
+            let source = Source::new("", &text);
+            let flaws = game.read_levels(source.whole(), &Settings::default()).into_iter().filter_map(Result::err);
+            let level = read(samples(game).remove(0), &Settings::default()).unwrap();
+            for flaw in flaws.chain(level.puzzle.read_plan(source.whole()).err()) {
+                prop_assert!(source.text().get(flaw.span.start..flaw.span.end).is_some(), "{flaw:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A tiny game that exists only in tests: walk from `S` to `E`. It was written by following the
+//! recipe in `docs/development.md`, and shows that a game is one folder and its registry entry.
+
+mod solver;
+
+use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
+use crate::diagnostic::Flaw;
+use crate::grid::Size;
+use crate::puzzle::{
+    Drawn, Effort, Fault, Game, Ground, Guide, Look, Piece, Position, Puzzle, Reading, Rereading,
+    Settings, Step, Style,
+};
+use crate::search::{Budget, Outcome};
+use crate::source::Snippet;
+use solver::Distances;
+
+pub(super) struct Maze;
+
+impl Game for Maze {
+    fn name(&self) -> &'static str {
+        "maze"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["maze"]
+    }
+
+    fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
+        let rows: Vec<&str> = file.text.split_whitespace().collect();
+        let cells = rows.concat();
+        let is_drawn = cells.chars().all(|cell| "SE.#".contains(cell));
+        let Some((start, exit)) = cells.find('S').zip(cells.find('E')).filter(|_| is_drawn) else {
+            return Vec::new();
+        };
+        if rows.iter().any(|row| row.len() != rows[0].len()) {
+            return vec![Err(Flaw::new(file.span(), "the rows differ in length"))];
+        }
+        let size = Size { rows: rows.len(), cols: rows[0].len() };
+        let board =
+            Board { size, walls: cells.chars().map(|cell| cell == '#').collect(), start, exit };
+        let notation = MoveNotation::new(settings, NumberedMove::Counts);
+        vec![Ok(Drawn::new(MazePuzzle { board, notation }, rows.join("\n")))]
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Board {
+    size: Size,
+    walls: Vec<bool>,
+    start: usize,
+    exit: usize,
+}
+
+struct MazePuzzle {
+    board: Board,
+    notation: MoveNotation,
+}
+
+impl Puzzle for MazePuzzle {
+    fn style(&self) -> Style {
+        Style { step: "move", unit: "move", ordered: true }
+    }
+
+    fn identity(&self) -> String {
+        format!("maze\n{}", self.start().scene().rows().collect::<Vec<_>>().join("\n"))
+    }
+
+    fn read_plan(&self, text: Snippet<'_>) -> Result<Reading, Flaw> {
+        read_answer(&self.notation, text.lines())
+    }
+
+    fn write_plan(&self, steps: &[Step]) -> String {
+        self.notation.write(steps.iter().filter_map(|step| Some((step.direction()?, false))))
+    }
+
+    fn name_step(&self, step: Step) -> String {
+        step.direction().map(MoveNotation::name).unwrap_or_default()
+    }
+
+    fn start(&self) -> Box<dyn Position + '_> {
+        Box::new(Walk { board: &self.board, at: self.board.start })
+    }
+
+    fn solve(&self, _budget: &Budget<'_>) -> Outcome<Step> {
+        let plan = Distances::new(&self.board).cheapest_finish(&[]);
+        plan.map_or(Outcome::Unsolvable, |plan| Outcome::Optimal { cost: plan.len() as u64, plan })
+    }
+
+    fn guide(&self, _optimum: Option<u64>, _effort: Effort) -> Box<dyn Guide> {
+        Box::new(Distances::new(&self.board))
+    }
+
+    fn rereadings(&self) -> Vec<Rereading> {
+        move_rereadings("the plan works with every move turned round")
+    }
+}
+
+struct Walk<'a> {
+    board: &'a Board,
+    at: usize,
+}
+
+impl Walk<'_> {
+    fn next(&self, step: Step) -> Option<usize> {
+        self.board
+            .size
+            .neighbour(self.at, step.direction()?)
+            .filter(|&cell| !self.board.walls[cell])
+    }
+}
+
+impl Position for Walk<'_> {
+    fn size(&self) -> Size {
+        self.board.size
+    }
+
+    fn apply(&mut self, step: Step) -> Result<u64, Fault> {
+        self.at = self.next(step).ok_or_else(|| Fault::new("walks into a wall", [self.at]))?;
+        Ok(1)
+    }
+
+    fn is_solved(&self) -> bool {
+        self.at == self.board.exit
+    }
+
+    fn shortfall(&self) -> Fault {
+        Fault::new("the exit not reached", [self.board.exit])
+    }
+
+    fn dead_end(&self) -> Option<Fault> {
+        None
+    }
+
+    fn legal_steps(&self) -> Vec<Step> {
+        crate::grid::Direction::ALL
+            .into_iter()
+            .map(Step::Move)
+            .filter(|&step| self.next(step).is_some())
+            .collect()
+    }
+
+    fn footprint(&self, step: Step) -> Vec<usize> {
+        self.next(step).into_iter().chain([self.at]).collect()
+    }
+
+    fn look(&self, cell: usize) -> Look {
+        let floor = if cell == self.board.exit { Ground::Goal } else { Ground::Floor };
+        Look {
+            ground: if self.board.walls[cell] { Ground::Wall } else { floor },
+            piece: (cell == self.at).then_some(Piece::Player),
+        }
+    }
+}
