@@ -15,6 +15,9 @@ use super::level::Level;
 use super::maze::{Cell, Maze, Shift, Side};
 use crate::search::{Lease, MemoryPool, Meter, Stop};
 
+/// In nodes. Groups that large seldom hold a trap that smaller ones missed.
+const DEAREST_SURVEY: u64 = 16_000_000;
+
 pub(super) struct Lore {
     traps: [Traps; 2],
     fillings: Option<Fillings>,
@@ -110,7 +113,8 @@ impl Lore {
         let most = cost * (maze.live - size) as u64 / (size as u64 + 1);
         let likely = cost.saturating_mul(cost).checked_div(last_cost).unwrap_or(most);
         // With nearly all the boxes, a survey would only do the search's work twice.
-        self.survey_cost = (size + 2 < maze.goals.len()).then_some(likely.min(most));
+        self.survey_cost = Some(likely.min(most))
+            .filter(|&cost| size + 2 < maze.goals.len() && cost <= DEAREST_SURVEY);
         Ok(())
     }
 }
