@@ -1,6 +1,8 @@
 //! Feedback that teaches. Nothing here changes a verdict or a score.
 
+pub(crate) mod advice;
 mod compare;
+pub(crate) mod film;
 mod slips;
 mod turning_points;
 

@@ -98,6 +98,7 @@ impl Tutor<'_> {
                 attempt.at_step(index, format!("{} {sentence}", attempt.name_step(index)));
             judgement.findings.push(
                 Finding::new(Tone::Note, diagnostic)
+                    .about_step(index + 1)
                     .showing(after(count).position.scene().marking(cells)),
             );
         };

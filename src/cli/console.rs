@@ -50,10 +50,19 @@ impl Console {
         }
     }
 
-    /// A reader that has gone away, as `head` does, is no failure.
     pub(super) fn print(&self, text: &str) -> Result<(), Diagnostic> {
+        self.print_each([text])
+    }
+
+    /// A reader that has gone away, as `head` does, is no failure, and is made no more texts.
+    pub(super) fn print_each(
+        &self,
+        texts: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<(), Diagnostic> {
         let mut out = io::stdout().lock();
-        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        let written =
+            texts.into_iter().try_for_each(|text| out.write_all(text.as_ref().as_bytes()));
+        match written.and_then(|()| out.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Diagnostic::io("write", "standard output", &error))
             }

@@ -11,7 +11,10 @@ mod export;
 mod flags;
 mod invocation;
 mod lock;
+mod play;
+mod replay;
 mod solve;
+mod terminal;
 
 use std::process::ExitCode;
 
@@ -61,6 +64,8 @@ enum Command {
     Check(check::Arguments),
     Solve(solve::Arguments),
     Diff(diff::Arguments),
+    Replay(replay::Arguments),
+    Play(play::Arguments),
     Lock(lock::Arguments),
     Export(export::Arguments),
     Changes(changes::Arguments),
@@ -76,6 +81,8 @@ impl Command {
             Self::Check(arguments) => arguments.run(console),
             Self::Solve(arguments) => arguments.run(console),
             Self::Diff(arguments) => arguments.run(console),
+            Self::Replay(arguments) => arguments.run(console),
+            Self::Play(arguments) => arguments.run(console),
             Self::Lock(arguments) => arguments.run(console),
             Self::Export(arguments) => arguments.run(console),
             Self::Changes(arguments) => arguments.run(console),

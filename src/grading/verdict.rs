@@ -195,6 +195,7 @@ impl Judge<'_> {
         };
         let finding = |broken: &StepFault| {
             Finding::new(Tone::Verdict, attempt.at_step(broken.index, sentence(broken)))
+                .about_step(broken.index + 1)
         };
         let cells = replay.faults.iter().flat_map(|broken| broken.fault.cells.iter().copied());
         let mut judgement = self.conclude(

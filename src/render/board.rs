@@ -18,6 +18,19 @@ impl Room {
     const HALF: Self = Self { width: 64, height: 32 };
 }
 
+/// The cell that a cropped drawing keeps in sight. As a cursor, it stands in parentheses.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View {
+    pub(crate) focus: usize,
+    pub(crate) has_cursor: bool,
+}
+
+impl View {
+    fn of_marks(scene: &Scene) -> Self {
+        Self { focus: scene.marked.first().copied().unwrap_or(0), has_cursor: false }
+    }
+}
+
 struct Drawing {
     /// All `width` characters wide, not counting colour codes.
     lines: Vec<String>,
@@ -28,13 +41,18 @@ struct Drawing {
 
 /// A board too large for `room` is cut down to the part around its first marked cell.
 pub(crate) fn lines(scene: &Scene, room: Room, paint: Paint) -> Vec<String> {
-    let Drawing { lines, crop, .. } = draw(scene, room, paint);
+    lines_around(scene, View::of_marks(scene), room, paint)
+}
+
+pub(crate) fn lines_around(scene: &Scene, view: View, room: Room, paint: Paint) -> Vec<String> {
+    let Drawing { lines, crop, .. } = draw(scene, view, room, paint);
     lines.iter().map(|line| line.trim_end().to_owned()).chain(crop).collect()
 }
 
 /// Two boards, each under its caption.
 pub(crate) fn side_by_side(sides: [(&str, &Scene); 2], paint: Paint) -> Vec<String> {
-    let [left, right] = sides.map(|(_, scene)| draw(scene, Room::HALF, paint));
+    let [left, right] =
+        sides.map(|(_, scene)| draw(scene, View::of_marks(scene), Room::HALF, paint));
     let captions = sides.map(|(caption, _)| caption);
     let width =
         left.width.max(captions[0].chars().count()).max(left.crop.as_ref().map_or(0, String::len))
@@ -55,26 +73,27 @@ pub(crate) fn side_by_side(sides: [(&str, &Scene); 2], paint: Paint) -> Vec<Stri
         .collect()
 }
 
-fn draw(scene: &Scene, room: Room, paint: Paint) -> Drawing {
+fn draw(scene: &Scene, view: View, room: Room, paint: Paint) -> Drawing {
     let size = scene.size;
     let cell_width = scene.cells.iter().map(|look| look.glyph().len()).max().unwrap_or(1);
-    let (focus_row, focus_col) = size.row_col(scene.marked.first().copied().unwrap_or(0));
+    let (focus_row, focus_col) = size.row_col(view.focus);
     let rows = window(focus_row, room.height, size.rows);
     let cols = window(focus_col, room.width / (cell_width + 1), size.cols);
     let marked: HashSet<usize> = scene.marked.iter().copied().collect();
     let draw_row = |row: usize| {
         let mut line = String::new();
-        let mut was_marked = false;
+        let (mut was_marked, mut was_cursor) = (false, false);
         for cell in cols.clone().map(|col| size.cell(row, col)) {
             let (look, is_marked) = (scene.cells[cell], marked.contains(&cell));
-            line.push(gutter(was_marked, is_marked));
+            let is_cursor = view.has_cursor && cell == view.focus;
+            line.push(gutter((was_cursor, is_cursor), (was_marked, is_marked)));
             line += &paint.ink(
                 if is_marked { Ink::Bad } else { ink(look) },
                 &format!("{:>cell_width$}", look.glyph()),
             );
-            was_marked = is_marked;
+            (was_marked, was_cursor) = (is_marked, is_cursor);
         }
-        line.push(gutter(was_marked, false));
+        line.push(gutter((was_cursor, false), (was_marked, false)));
         line
     };
     let crop = (rows.len() < size.rows || cols.len() < size.cols).then(|| {
@@ -89,10 +108,13 @@ fn draw(scene: &Scene, room: Room, paint: Paint) -> Drawing {
     Drawing { lines: rows.map(draw_row).collect(), width: cols.len() * (cell_width + 1) + 1, crop }
 }
 
-fn gutter(before_is_marked: bool, after_is_marked: bool) -> char {
-    match (before_is_marked, after_is_marked) {
-        (false, true) => '[',
-        (true, false) => ']',
+/// Each pair tells of the cell before the gutter, and of the one after it.
+fn gutter(is_cursor: (bool, bool), is_marked: (bool, bool)) -> char {
+    match (is_cursor, is_marked) {
+        ((_, true), _) => '(',
+        ((true, _), _) => ')',
+        (_, (false, true)) => '[',
+        (_, (true, false)) => ']',
         _ => ' ',
     }
 }

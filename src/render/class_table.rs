@@ -189,16 +189,10 @@ fn levels(report: &AssignmentReport, paint: Paint) -> String {
 }
 
 fn totals(report: &AssignmentReport) -> String {
-    let mut scores: Vec<Points> =
-        report.submissions.iter().filter_map(|submission| submission.score).collect();
-    scores.sort_unstable();
     let full: Points = report.levels.iter().map(|level| level.max_score).sum();
-    let marks = scores.get(scores.len() / 2).map(|&upper| {
-        let mean = scores.iter().copied().sum::<Points>().fraction(1, scores.len() as u64);
-        let median =
-            [scores[(scores.len() - 1) / 2], upper].into_iter().sum::<Points>().fraction(1, 2);
-        format!("Mean {mean}, median {median}, out of {full}. ")
-    });
+    let marks = report
+        .averages()
+        .map(|(mean, median)| format!("Mean {mean}, median {median}, out of {full}. "));
     let statuses = [
         (FileStatus::Graded, "graded"),
         (FileStatus::Superseded, "superseded"),

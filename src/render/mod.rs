@@ -9,10 +9,12 @@ pub(crate) mod diff;
 pub(crate) mod finding;
 pub(crate) mod github;
 pub(crate) mod gradescope;
+pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
 mod paint;
 pub(crate) mod solve;
+pub(crate) mod still;
 pub(crate) mod student;
 pub(crate) mod table;
 

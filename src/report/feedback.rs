@@ -1,6 +1,6 @@
 //! What one student is shown. Whatever a student may not see never gets into these types.
 
-use super::{LevelResult, Submission};
+use super::{Film, LevelResult, Submission};
 use crate::diagnostic::Diagnostic;
 use crate::puzzle::Scene;
 
@@ -33,6 +33,8 @@ pub(crate) struct LevelFeedback {
     /// The verdict's own finding comes first.
     pub(crate) findings: Vec<Finding>,
     pub(crate) comparison: Option<Comparison>,
+    /// The plan and then the reference, as far as they may be shown. Made only for a page.
+    pub(crate) films: Vec<Film>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +51,17 @@ pub(crate) struct Finding {
     pub(crate) tone: Tone,
     pub(crate) diagnostic: Diagnostic,
     pub(crate) scene: Option<Scene>,
+    /// The step that it is about, from 1.
+    pub(crate) step: Option<usize>,
 }
 
 impl Finding {
     pub(crate) fn new(tone: Tone, diagnostic: Diagnostic) -> Self {
-        Self { tone, diagnostic, scene: None }
+        Self { tone, diagnostic, scene: None, step: None }
+    }
+
+    pub(crate) fn about_step(self, step: usize) -> Self {
+        Self { step: Some(step), ..self }
     }
 
     pub(crate) fn showing(self, scene: Scene) -> Self {

@@ -5,6 +5,8 @@ mod bounds;
 mod change;
 mod class;
 mod feedback;
+mod film;
+mod overview;
 mod result;
 mod run;
 
@@ -15,6 +17,8 @@ pub(crate) use class::{
     Submission,
 };
 pub(crate) use feedback::{Comparison, DiffLine, Finding, LevelFeedback, Parting, Sheet, Tone};
+pub(crate) use film::{Cutter, Film, Moment, MomentKind, Remark, Still};
+pub(crate) use overview::{CommonFailure, Overview, Standing, Symptom, Tally};
 pub(crate) use result::{Hint, LevelResult, Manual, Requirement, Verdict};
 pub(crate) use run::{Ending, Run};
 

@@ -1,17 +1,26 @@
 //! What a student is shown of one result. This is the only place that decides it.
 
 use super::desk::Desk;
-use crate::analysis::{LegalSteps, Side, compare};
+use crate::analysis::{LegalSteps, Side, compare, film};
 use crate::assignment::Feedback;
 use crate::diagnostic::{Diagnostic, contained};
 use crate::grading::{Attempt, Judgement};
-use crate::report::{Comparison, Finding, LevelFeedback, LevelResult, Tone, Verdict};
+use crate::puzzle::Step;
+use crate::report::{Finding, LevelFeedback, LevelResult, Moment, MomentKind, Tone, Verdict};
+
+/// Where feedback will be shown. Only a page can play films, so only a page pays for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Medium {
+    Text,
+    Page,
+}
 
 pub(super) fn for_student(
     desk: &Desk<'_>,
     attempt: Option<&Attempt<'_>>,
     judgement: &Judgement,
     feedback: Feedback,
+    medium: Medium,
 ) -> LevelFeedback {
     let Judgement { result, findings } = judgement;
     if desk.judge.task.hidden {
@@ -29,11 +38,33 @@ pub(super) fn for_student(
         };
     }
     let fell_short = !result.verdict.is_best() && result.verdict != Verdict::Undecided;
-    let wants_diff = feedback == Feedback::Full && fell_short;
-    let comparison = wants_diff
-        .then(|| contained(|| against_model(desk, attempt, result)).ok().flatten())
+    let legal = attempt.map(LegalSteps::of);
+    let legal = legal.as_ref().map_or(&[][..], |legal| &legal.steps);
+    let model = (feedback == Feedback::Full && fell_short)
+        .then(|| contained(|| desk.model_plan(legal)).ok().flatten())
         .flatten();
-    LevelFeedback { result: result.clone(), findings: findings.clone(), comparison }
+    let model = model.as_ref().map(|(steps, label)| Side { label, steps });
+    let puzzle = &*desk.judge.level.puzzle;
+    let comparison = model.and_then(|model| {
+        contained(|| compare(puzzle, own_side(attempt, legal, result), model)).ok()
+    });
+    let films = || {
+        let reference =
+            model.map(|model| film::record_beside(puzzle, model.label, model.steps, legal));
+        // With no plan and no reference to play, there is still the board to look at.
+        let steps = attempt.map_or(&[][..], Attempt::steps);
+        let own = (!steps.is_empty() || reference.is_none()).then(|| {
+            let title = if steps.is_empty() { "the level" } else { "your plan" };
+            let on_illegal = desk.judge.level.on_illegal;
+            film::record(puzzle, title, steps, on_illegal, turning_points(judgement))
+        });
+        own.into_iter().chain(reference).collect()
+    };
+    let films = match medium {
+        Medium::Page => contained(films).unwrap_or_default(),
+        Medium::Text => Vec::new(),
+    };
+    LevelFeedback { result: result.clone(), findings: findings.clone(), comparison, films }
 }
 
 /// A result with nothing but its own message.
@@ -43,26 +74,32 @@ pub(super) fn bare(result: LevelResult) -> LevelFeedback {
         result,
         findings: vec![Finding::new(Tone::Verdict, diagnostic)],
         comparison: None,
+        films: Vec::new(),
     }
 }
 
-fn against_model(
-    desk: &Desk<'_>,
-    attempt: Option<&Attempt<'_>>,
-    result: &LevelResult,
-) -> Option<Comparison> {
-    let legal = attempt.map(LegalSteps::of);
-    let (model, label) = desk.model_plan(legal.as_ref().map_or(&[], |legal| &legal.steps))?;
+fn own_side<'a>(
+    attempt: Option<&'a Attempt<'_>>,
+    legal: &'a [Step],
+    result: &'a LevelResult,
+) -> Side<'a> {
     // Skipped moves would end the alignment, while an illegal one is the very thing to show.
-    let steps = match attempt.zip(legal.as_ref()) {
-        Some((attempt, legal))
-            if attempt.replay().is_some_and(|replay| !replay.skipped.is_empty()) =>
-        {
-            &legal.steps
-        }
-        Some((attempt, _)) => attempt.steps(),
-        None => &[],
+    let skips_none =
+        |attempt: &&Attempt<'_>| attempt.replay().is_none_or(|replay| replay.skipped.is_empty());
+    let steps = attempt.filter(skips_none).map_or(legal, Attempt::steps);
+    Side { label: result.file.as_deref().unwrap_or("nothing handed in"), steps }
+}
+
+/// The wasted and the fatal step, for the timeline.
+fn turning_points(Judgement { result, findings }: &Judgement) -> Vec<Moment> {
+    let moment = |finding: &Finding| {
+        let is_fatal = finding.step == result.first_fatal;
+        Some(Moment {
+            kind: if is_fatal { MomentKind::Fatal } else { MomentKind::Waste },
+            step: finding.step?,
+            message: finding.diagnostic.message.clone(),
+            cells: finding.scene.as_ref()?.marked.clone(),
+        })
     };
-    let own = Side { label: result.file.as_deref().unwrap_or("nothing handed in"), steps };
-    Some(compare(&*desk.judge.level.puzzle, own, Side { label, steps: &model }))
+    findings.iter().filter(|finding| finding.tone == Tone::Note).filter_map(moment).collect()
 }

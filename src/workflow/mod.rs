@@ -9,7 +9,9 @@ pub(crate) mod export;
 mod feedback;
 pub(crate) mod levels;
 pub(crate) mod lock;
+pub(crate) mod play;
 mod references;
+pub(crate) mod replay;
 pub(crate) mod solve;
 
 use std::path::{Path, PathBuf};

@@ -164,6 +164,6 @@ fn answer_all(
                 &mut judgement,
             );
         }
-        feedback::for_student(&desk, attempt.as_ref(), &judgement, shown)
+        feedback::for_student(&desk, attempt.as_ref(), &judgement, shown, feedback::Medium::Text)
     }))
 }

@@ -14,7 +14,7 @@ use crate::report::{
 use crate::source::{ByteLimit, Snippet, Source};
 use crate::submission::{Answers, Candidate, Handin, Person, Upload, When};
 use crate::workflow::desk::Desk;
-use crate::workflow::feedback;
+use crate::workflow::feedback::{self, Medium};
 use crate::workflow::references::References;
 
 pub(crate) fn reads_as_plan(level: &Level, text: Snippet<'_>) -> bool {
@@ -29,7 +29,7 @@ pub(super) struct Marker<'a> {
     solver: &'a Solver,
     analysis: Option<Effort>,
     /// `None` if no student will see anything.
-    feedback: Option<Feedback>,
+    feedback: Option<(Feedback, Medium)>,
     /// For each task whose board is the same for everyone.
     desks: Vec<Option<Desk<'a>>>,
 }
@@ -50,7 +50,7 @@ impl<'a> Marker<'a> {
         references: &'a References,
         solver: &'a Solver,
         analysis: Option<Effort>,
-        feedback: Option<Feedback>,
+        feedback: Option<(Feedback, Medium)>,
     ) -> Self {
         let mut marker =
             Self { assignment, references, solver, analysis, feedback, desks: Vec::new() };
@@ -334,10 +334,9 @@ impl<'s, 'a> Sitting<'s, 'a> {
         run: Option<&Run>,
     ) -> Mark {
         judgement.result.run = run.cloned();
-        let shown = self
-            .marker
-            .feedback
-            .map(|feedback| feedback::for_student(desk, attempt, &judgement, feedback));
+        let shown = self.marker.feedback.map(|(feedback, medium)| {
+            feedback::for_student(desk, attempt, &judgement, feedback, medium)
+        });
         (judgement.result, shown)
     }
 }

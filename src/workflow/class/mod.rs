@@ -19,6 +19,7 @@ pub(crate) use discover::discover;
 pub(crate) use reports::read_report;
 
 use super::Context;
+use super::feedback::Medium;
 use super::references::References;
 use crate::assignment::{Assignment, Overrides, answer_stem};
 use crate::diagnostic::{Diagnostic, Failure};
@@ -247,7 +248,9 @@ impl Class {
         folder: Option<&ReportFolder>,
     ) -> Result<Vec<Outcome>, Diagnostic> {
         let solver = &context.solver;
-        let feedback = (folder.is_some() || job.keeps_sheets).then_some(self.assignment.feedback);
+        let medium = if folder.is_some() { Medium::Page } else { Medium::Text };
+        let feedback =
+            (folder.is_some() || job.keeps_sheets).then_some((self.assignment.feedback, medium));
         let marker = Marker::new(
             &self.assignment,
             &self.references,
@@ -281,6 +284,8 @@ impl Class {
                 failure.get_or_init(|| reason);
             }
             outcome.sheets.retain(|_| job.keeps_sheets);
+            let kept = outcome.sheets.iter_mut().flat_map(|sheet| &mut sheet.levels);
+            kept.for_each(|level| level.films = Vec::new());
             progress.advance(1);
             outcome
         });

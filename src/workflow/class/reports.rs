@@ -23,6 +23,7 @@ pub(super) fn write_student(folder: &ReportFolder, sheet: &Sheet) -> Result<(), 
             )?;
         }
     }
+    write("report.html", &render::html::student::page(sheet).map_err(unrendered)?)?;
     write("report.txt", &render::student::text(sheet))
 }
 
@@ -31,7 +32,12 @@ pub(super) fn write_class(
     report: &AssignmentReport,
 ) -> Result<(), Diagnostic> {
     folder.write("grades.csv", &render::csv::grades(report))?;
+    folder.write("index.html", &render::html::class::page(report).map_err(unrendered)?)?;
     folder.write(REPORT, &render::json::list("assignments", &[report]))
+}
+
+fn unrendered(error: askama::Error) -> Diagnostic {
+    Diagnostic::new(format!("a page could not be made, which is a bug in grade: {error}"))
 }
 
 /// A `report.json`, or what `--format json` printed.

@@ -1,0 +1,46 @@
+// One Chromium for a test file, and pages that fail their test on any error or request.
+
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { after, before } from "node:test";
+import { pathToFileURL } from "node:url";
+
+export const work = process.env.BROWSER_WORK;
+export const reports = join(work, "course", "reports");
+const { chromium } = createRequire(join(work, "package.json"))("playwright-core");
+
+let browser;
+before(async () => {
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    // Chromium has no sandbox for root.
+    chromiumSandbox: process.getuid?.() !== 0,
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  });
+});
+after(() => browser.close());
+
+export const PHONE = { width: 375, height: 740 };
+export const DESKTOP = { width: 1100, height: 800 };
+
+// Opens a report from the disk, hands it to `inspect`, and checks that it asked for nothing else.
+export async function visit(name, inspect, options = {}) {
+  const context = await browser.newContext({ viewport: DESKTOP, reducedMotion: "reduce", ...options });
+  const page = await context.newPage();
+  const problems = [];
+  page.on("console", (message) => problems.push(`console: ${message.text()}`));
+  page.on("pageerror", (error) => problems.push(`error: ${error.stack}`));
+  page.on("request", (request) => {
+    const isReport = request.isNavigationRequest() && request.url().startsWith(pathToFileURL(reports).href);
+    if (!isReport) problems.push(`request: ${request.url()}`);
+  });
+  try {
+    await page.goto(pathToFileURL(join(reports, name)).href);
+    assert.deepEqual(problems, []);
+    await inspect(page);
+    assert.deepEqual(problems, []);
+  } finally {
+    await context.close();
+  }
+}

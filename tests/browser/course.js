@@ -1,0 +1,69 @@
+// Writes a course of invented students under $BROWSER_WORK/course, and grades it.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const root = join(process.env.BROWSER_WORK, "course");
+rmSync(root, { recursive: true, force: true });
+
+function write(name, text) {
+  mkdirSync(dirname(join(root, name)), { recursive: true });
+  writeFileSync(join(root, name), text);
+}
+
+function grade(...words) {
+  const env = { ...process.env, GRADE_CACHE_DIR: join(root, "cache") };
+  const { status, stdout, stderr } = spawnSync(process.env.GRADE, words, { cwd: root, env, encoding: "utf8" });
+  // 3 is "done, but something needs a person".
+  assert.ok(status === 0 || status === 3, stderr);
+  return stdout;
+}
+
+const solution = (level) => JSON.parse(grade("solve", `levels/${level}`, "--format", "json")).levels[0].plan;
+
+function handIn(assignment, student, plans) {
+  for (const [level, plan] of Object.entries(plans)) write(`submissions/${assignment}/${student}/${level}.sol`, plan);
+}
+
+write("levels/depot.xsb", "  ######\n###    #\n#@  $  ##\n# #  $  #\n#  ..   #\n#########\n");
+write("levels/eight.tiles", "4 1 3\n7 2 6\n5 8 0\n");
+write("levels/gallery.akari", "...1...\n.#...#.\n.......\n2..#..1\n.......\n.#...0.\n...#...\n");
+const best = { depot: solution("depot.xsb"), eight: solution("eight.tiles"), gallery: solution("gallery.akari") };
+const opposite = (plan) => plan.replace(/./g, (letter) => "durl"["udlr".indexOf(letter.toLowerCase())]);
+const levels = "levels: [../levels/depot.xsb, ../levels/eight.tiles, ../levels/gallery.akari]\n";
+
+write("specs/search.yaml", `title: "Homework 2: Search"\n${levels}`);
+write("specs/search.overrides.yaml", "scores:\n  - {student: femi, level: depot, score: 4, reason: right plan on paper}\n");
+handIn("search", "ada", best);
+// A wasted move, a fatal one and an illegal one; a loop; a bulb that spoils the board and one that is lit.
+handIn("search", "bruno", { depot: "rlrrdrUruLL", eight: `ud${best.eight}`, gallery: "0,2 2,0 4,1 2,4" });
+for (const student of ["chidi", "dara", "eun-ji", "femi", "goran"]) {
+  handIn("search", student, { ...best, eight: opposite(best.eight) });
+}
+handIn("search", "femi", { depot: "right, Rigth, down" });
+handIn("search", "goran", { depot: `rl${best.depot}`, gallery: best.gallery.split(" ").slice(1).join(" ") });
+handIn("search", "hana", { depot: best.depot.slice(0, -1) });
+write("submissions/search/ivo/notes.pdf", "%PDF");
+
+// Markup wherever a student or an instructor can write.
+const markup = "<img src=x onerror=document.title='broken'>";
+write("specs/markup.yaml", `title: "</title></script>${markup}"\nlevels: [{path: ../levels/depot.xsb, id: "<b>x"}, ../levels/eight.tiles]\n`);
+handIn("markup", `${markup} #1?"&amp;`, { "<b>x": `r </script>${markup} r`, eight: `</script><!-- ${markup}\nu` });
+
+// A board of 128x128 with a plan of 66,000 moves, and a plan too long to be kept whole.
+const side = 128;
+const tiles = Array.from({ length: side * side }, (_, cell) => (cell + 1) % (side * side));
+tiles.push(...tiles.splice(-2).reverse());
+const rows = Array.from({ length: side }, (_, row) => tiles.slice(row * side, (row + 1) * side).join(" "));
+write("levels/vast.tiles", rows.join("\n"));
+write("specs/long.yaml", "levels: [../levels/vast.tiles, ../levels/depot.xsb]\n");
+handIn("long", "ada", { vast: "330(50u50l50d50r)", depot: `300000(rl)${best.depot}` });
+
+write("specs/crowd.yaml", `feedback: verdict\n${levels}`);
+for (let number = 1; number <= 250; number++) {
+  handIn("crowd", `s${number}`, { eight: "ud".repeat(250 - number) + best.eight });
+}
+
+grade("class", "submissions", "--quiet");

@@ -1,0 +1,25 @@
+// Each page in each scheme and width. The screenshots stay in target/browser/screenshots.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { DESKTOP, PHONE, visit, work } from "./browser.js";
+
+const PAGES = { student: "search/students/bruno/report.html", class: "search/index.html" };
+
+const brightness = (colour) => colour.match(/\d+/g).slice(0, 3).reduce((sum, part) => sum + part / 765, 0);
+
+for (const [kind, name] of Object.entries(PAGES)) {
+  for (const [device, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    for (const colorScheme of ["light", "dark"]) {
+      const inspect = async (page) => {
+        await page.screenshot({ path: join(work, "screenshots", `${kind}-${device}-${colorScheme}.png`), fullPage: true });
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
+        const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+        assert.equal(brightness(background) > 0.5, colorScheme === "light");
+      };
+      test(`the ${kind} page is ${colorScheme} and fits a ${device}`, () => visit(name, inspect, { viewport, colorScheme }));
+    }
+  }
+}
