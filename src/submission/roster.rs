@@ -54,6 +54,8 @@ impl Identities {
                 .map(|cell| cell.trim().trim_matches('"').trim_start_matches('#'));
             match cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
                 [] => {}
+                // Titles stand above the pairs.
+                [_] if pairs.is_empty() || !line.text.contains(char::is_alphanumeric) => {}
                 [from, to]
                     if pairs
                         .insert(fold(from), fold(to))

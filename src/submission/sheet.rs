@@ -140,6 +140,8 @@ impl Sheet {
                 .and_then(|cell| cell.strip_suffix('"'))
                 .unwrap_or(cell)
                 .trim_start_matches('\'');
+            // A program that took the ids for numbers writes `4101.0`.
+            let cell = cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(cell);
             match self.platform {
                 Some(Platform::Moodle) if column == self.id_columns[0] => {
                     participant(cell).unwrap_or_default()
@@ -152,7 +154,7 @@ impl Sheet {
         let is_student = self.platform != Some(Platform::Canvas)
             || ids.first().is_some_and(|id| id.parse::<u64>().is_ok());
         ids.into_iter()
-            .filter(|id| is_student && !id.is_empty())
+            .filter(|id| is_student && id.contains(char::is_alphanumeric))
             .map(|id| id.nfc().collect())
             .collect()
     }

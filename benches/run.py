@@ -1,0 +1,49 @@
+#!/usr/bin/env python3
+"""Measures grade beside its peers, and prints the tables of docs/performance.md.
+
+The peers are installed from their registries into target/peers. Wherever grade and a peer both prove
+an optimum they must agree, or the benchmark stops.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import classes
+import solvers
+from boards import Boards
+from measure import Bench
+
+PARTS = {
+    "sokoban": solvers.sokoban,
+    "sokoban-hard": solvers.sokoban_hard,
+    "tiles": solvers.tiles,
+    "tiles-hard": solvers.tiles_hard,
+    "tiles-large": solvers.tiles_large,
+    "akari": solvers.akari,
+    "cores": solvers.cores,
+    "class": classes.against_cat,
+    "analysis": classes.analysis,
+    "scale": classes.scale,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--sets", type=Path, help="a folder that holds the public sets; seeded boards stand in for any that it lacks")
+    parser.add_argument("--grade", type=Path, help="the binary to measure; by default a release build is made")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch), arguments.grade)
+        boards = Boards(bench, arguments.sets)
+        print("| Work | Result | CPU s | Wall s | Peak MB | Peer | Peer CPU s | Peer MB | Ratio |")
+        print("|---|---|--:|--:|--:|---|--:|--:|--:|")
+        for part in arguments.parts or PARTS:
+            PARTS[part](bench, boards)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""The solvers beside their peers. Each run starts from an empty cache unless its row says otherwise."""
+
+import json
+import math
+import re
+import sys
+from dataclasses import replace
+
+import measure
+from boards import scrambled
+from measure import median, report, total
+
+PEER_SECONDS = 5
+
+
+def proved(run):
+    levels = run.levels
+    return f"{sum(level['status'] in ('optimal', 'unsolvable') for level in levels)} of {len(levels)} proved"
+
+
+def agree(run, costs):
+    for level, cost in zip(run.levels, costs, strict=True):
+        if level["status"] == "optimal" and cost not in (None, level["cost"]):
+            sys.exit(f"{level['level']}: grade proves {level['cost']}, and the peer {cost}")
+
+
+def tile_file(bench, boards):
+    """One board a line, in the form that slidy reads."""
+
+    def line(tiles):
+        side = math.isqrt(len(tiles))
+        return "/".join(" ".join(map(str, tiles[at : at + side])) for at in range(0, len(tiles), side))
+
+    return bench.write("boards.tiles", "".join(line(tiles) + "\n" for tiles in boards))
+
+
+def sokoban(bench, boards):
+    name, levels = boards.sokoban()
+    peer = measure.soukoban()
+    runs = [(level, bench.run(peer, level, cpu_limit=PEER_SECONDS)) for level in levels]
+    levels, runs = zip(*((level, run) for level, run in runs if run.code == 0))
+    path = bench.write("levels.xsb", "\n\n".join(levels))
+    own = median(lambda: bench.solve(path))
+    agree(own, [int(run.output) for run in runs])
+    report(f"{name}, the levels that the peer proves in {PEER_SECONDS} s each", proved(own), own, "soukoban 0.1.5", total(runs))
+
+
+def sokoban_hard(bench, boards):
+    name, levels = boards.sokoban()
+    own = bench.solve(bench.write("levels.xsb", "\n\n".join(levels)))
+    unproved = [str(level["number"]) for level in own.levels if level["status"] in ("bounded", "unknown")]
+    report(f"{name}, all, 60 s and 4 GB each", proved(own) + (f"; not {', '.join(unproved)}" if unproved else ""), own)
+
+
+def tiles(bench, boards):
+    name, standard = boards.fifteen()
+    for work, puzzles in (name, standard), ("40 seeded 15-puzzles", [scrambled(4, seed) for seed in range(40)]):
+        path = tile_file(bench, puzzles)
+        peer = bench.run(measure.slidy(), path.read_text())
+        costs = [sum(int(count or 1) for count in re.findall(r"[UDLR](\d*)", line)) for line in peer.output.splitlines()]
+        own = median(lambda: bench.solve(path))
+        agree(own, costs)
+        report(f"{work}, tables built too", proved(own), own, "slidy-cli 0.4.0", peer)
+        if puzzles is standard:
+            report("`grade cache warm`", "", bench.grade("cache", "warm"))
+
+            def with_tables():
+                for optimum in bench.cache.glob("optima/*"):
+                    optimum.unlink()
+                return bench.solve(path, cached=True)
+
+            own = median(with_tables)
+            agree(own, costs)
+            report(f"{work}, large tables cached", proved(own), own, "slidy-cli 0.4.0", peer)
+
+
+def tiles_hard(bench, boards):
+    for name, puzzles in boards.hardest_tiles():
+        own = bench.solve(tile_file(bench, puzzles))
+        report(name, proved(own), own)
+
+
+def tiles_large(bench, _boards):
+    for side in 16, 128:
+        puzzle = scrambled(side, side)
+        path = tile_file(bench, [puzzle])
+        places = ((divmod(cell, side), divmod(tile - 1, side)) for cell, tile in enumerate(puzzle) if tile)
+        manhattan = sum(abs(row - home_row) + abs(col - home_col) for (row, col), (home_row, home_col) in places)
+        own = bench.solve(path)
+        level = own.levels[0]
+        report(f"A plan for a random {side}x{side} board", f"{level['cost']:,} moves, {level['cost'] / manhattan:.2f} x Manhattan", own)
+    plan = bench.write("plan.sol", level["plan"])
+    report("`grade check` of that plan, bounds cached", "", bench.grade("check", plan, "--level", path, cached=True))
+
+
+def akari(bench, boards):
+    for name, puzzles in boards.akari():
+        path = bench.write("boards.akari", "\n\n".join(puzzles) + "\n")
+        peer = bench.run(measure.cpsat(), path.read_text())
+        answers = [json.loads(line) for line in peer.output.splitlines()]
+        own = median(lambda: bench.solve(path), times=3)
+        agree(own, [answer["cost"] if answer["status"] == "optimal" else None for answer in answers])
+        # Starting Python is no part of the peer's search.
+        report(name, proved(own), own, "CP-SAT 9.15", replace(peer, cpu=sum(answer["cpu_seconds"] for answer in answers)))
+
+
+def cores(bench, _boards):
+    many = [scrambled(4, seed) for seed in range(300)]
+    # The goal turned half round, which takes 78 moves.
+    one = [[0, *range(15, 0, -1)]]
+    for work, puzzles in ("300 seeded 15-puzzles", many), ("One hard 15-puzzle", one):
+        path = tile_file(bench, puzzles)
+        alone, both = bench.solve(path), bench.solve(path, jobs=2)
+        agree(both, [level["cost"] for level in alone.levels])
+        report(f"{work}, on two cores", proved(both), both, "one core", alone, f"{alone.wall / both.wall:.2f}x faster by the clock")
