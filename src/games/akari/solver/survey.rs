@@ -7,7 +7,7 @@ use super::tree::WARM_START_BYTES;
 use crate::search::{Meter, Stop};
 
 /// The memory that optimising takes for each cell, besides warm starts.
-const BYTES_PER_CELL: usize = 1500;
+const BYTES_PER_CELL: usize = 700;
 
 /// What is known of the fewest bulbs in each region of a solvable board.
 pub(super) struct Survey {
