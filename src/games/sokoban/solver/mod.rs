@@ -31,8 +31,8 @@ use crate::search::{Budget, Meter, Outcome, Stop};
 const EXACT_TURN: u64 = 1000;
 /// The nodes of lessons that one of searching earns. They take far less time each.
 const LESSON_NODES: u64 = 2;
-/// The search for any plan gets its turn after this many of those.
-const TURNS_PER_ROUGH: u64 = 200;
+/// The search for any plan gets its turn whenever the exact one has had this many.
+const NODES_PER_ROUGH_TURN: u64 = 200_000;
 
 /// Every step of a cheapest plan, walks included, or bounds if the budget runs out.
 pub(super) fn solve(board: &Board, metric: Metric, budget: &Budget) -> Outcome<Direction> {
@@ -79,22 +79,27 @@ fn take_turns(
     rough: &mut Rough,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let mut turns = 0;
-    while !exact.run(EXACT_TURN, lore, meter)? {
-        turns += 1;
-        if lore.learn(level, turns * EXACT_TURN * LESSON_NODES, meter)? {
+    // A turn ends only between expansions, which on a crowded board are longer than many turns.
+    let (mut searched, mut next_rough) = (0, NODES_PER_ROUGH_TURN);
+    loop {
+        let before = meter.spent();
+        if exact.run(EXACT_TURN, lore, meter)? {
+            return Ok(());
+        }
+        searched += meter.spent() - before;
+        if lore.learn(level, searched * LESSON_NODES, meter)? {
             exact.prune(lore, meter)?;
             rough.prune(lore, meter)?;
         }
-        if turns.is_multiple_of(TURNS_PER_ROUGH) {
+        if searched >= next_rough {
+            next_rough = searched + NODES_PER_ROUGH_TURN;
             rough.take_turn(lore, meter)?;
             if rough.is_unsolvable() {
-                break;
+                return Ok(());
             }
             rough.best.iter().for_each(|plan| exact.beat(plan.cost(metric)));
         }
     }
-    Ok(())
 }
 
 /// Answers about half-played plans. `optimum` is the proved optimum, if one is known.
