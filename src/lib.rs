@@ -45,6 +45,8 @@ mod puzzle;
 mod reference;
 mod render;
 mod report;
+#[cfg(unix)]
+mod runner;
 mod search;
 mod source;
 mod submission;

@@ -11,8 +11,10 @@ mod export;
 mod flags;
 mod invocation;
 mod lock;
+mod pack;
 mod play;
 mod replay;
+mod run;
 mod solve;
 mod terminal;
 
@@ -68,6 +70,8 @@ enum Command {
     Play(play::Arguments),
     Lock(lock::Arguments),
     Export(export::Arguments),
+    Run(run::Arguments),
+    Pack(pack::Arguments),
     Changes(changes::Arguments),
     Cache(cache::Arguments),
     Completions(completions::Arguments),
@@ -85,6 +89,8 @@ impl Command {
             Self::Play(arguments) => arguments.run(console),
             Self::Lock(arguments) => arguments.run(console),
             Self::Export(arguments) => arguments.run(console),
+            Self::Run(arguments) => arguments.run(console),
+            Self::Pack(arguments) => arguments.run(console),
             Self::Changes(arguments) => arguments.run(console),
             Self::Cache(arguments) => arguments.run(console),
             Self::Completions(arguments) => arguments.run(console, Cli::command()),
@@ -109,6 +115,10 @@ impl Exit {
 
 /// Runs the `grade` command. It is public only for the binary's sake.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    if run::serve_as_warden() {
+        return ExitCode::SUCCESS;
+    }
     let cli =
         Cli::parse_from(invocation::normalise(std::env::args_os().collect(), &Cli::command()));
     let console = Console::new(cli.color, cli.quiet);

@@ -115,6 +115,15 @@ impl Cache {
         decode(Some(body).filter(|body| seal == seal_of(hash, body))?)
     }
 
+    /// The name and text of an entry that offers `plan` and ends all search, for a cache elsewhere.
+    /// It claims no bound: a lock must give those.
+    pub(crate) fn final_entry(hash: &str, plan: Option<&[Step]>) -> Option<(String, String)> {
+        let gave = Gave { stop: Stop::Memory, time: Duration::ZERO, memory_bytes: usize::MAX };
+        let outcome = Outcome::Open { lower_bound: 0, plan: plan.map(Vec::from), stop: gave.stop };
+        let body = encode(&Entry { outcome, gave: Some(gave) })?;
+        Some((format!("{OPTIMA}/{hash}"), format!("{}\n{body}", seal_of(hash, &body))))
+    }
+
     pub(super) fn store(&self, hash: &str, entry: &Entry) {
         if let (Some(folder), Some(body)) = (self.folder(), encode(entry)) {
             // A cache that cannot be written only costs the next run its time.

@@ -13,6 +13,8 @@ pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
 mod paint;
+#[cfg(unix)]
+pub(crate) mod runs;
 pub(crate) mod solve;
 pub(crate) mod still;
 pub(crate) mod student;

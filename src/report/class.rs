@@ -127,6 +127,8 @@ pub(crate) enum Concern {
     UnknownTime,
     /// The work under a manual score is no longer the same.
     OverrideChanged,
+    /// The programs were run under other settings than the spec has now.
+    StaleRuns,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

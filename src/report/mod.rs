@@ -20,7 +20,7 @@ pub(crate) use feedback::{Comparison, DiffLine, Finding, LevelFeedback, Parting,
 pub(crate) use film::{Cutter, Film, Moment, MomentKind, Remark, Still};
 pub(crate) use overview::{CommonFailure, Overview, Standing, Symptom, Tally};
 pub(crate) use result::{Hint, LevelResult, Manual, Requirement, Verdict};
-pub(crate) use run::{Ending, Run};
+pub(crate) use run::{Ending, LevelRun, Run, StudentRuns};
 
 /// The `schema` of every JSON document.
 pub(crate) const SCHEMA: u32 = 1;

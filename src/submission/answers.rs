@@ -15,6 +15,13 @@ const DOCUMENTS: [&str; 16] = [
     "jpeg", "heic", "html", "ipynb",
 ];
 
+impl Entry {
+    pub(crate) fn is_document(&self) -> bool {
+        matches!(self.body, Body::Typed(_))
+            || self.extension().is_some_and(|own| DOCUMENTS.contains(&own.as_str()))
+    }
+}
+
 /// Says whether some text is a claim, or a plan with at least one step, for a level.
 pub(crate) type ReadsAsPlan = fn(&Level, Snippet<'_>) -> bool;
 
@@ -281,11 +288,7 @@ impl Sorter<'_> {
             .cloned()
             .collect();
         if self.answers.candidates.iter().all(Vec::is_empty) && self.answers.doubt.is_none() {
-            let is_document = |entry: &&Entry| {
-                matches!(entry.body, Body::Typed(_))
-                    || entry.extension().is_some_and(|own| DOCUMENTS.contains(&own.as_str()))
-            };
-            if let Some(document) = work.iter().find(is_document) {
+            if let Some(document) = work.iter().find(|entry| entry.is_document()) {
                 self.doubt(
                     Concern::Unreadable,
                     format!("there is no plan file, only documents such as {}", document.path),

@@ -18,9 +18,12 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use answers::{Answers, Candidate, holds_answers};
 pub(crate) use entry::{Body, Entry};
+#[cfg(unix)]
+pub(crate) use layouts::{ClassRecord, Entrant, LevelRecord, RunFolder};
 pub(crate) use layouts::{Intake, IntakeOptions, Layout};
 pub(crate) use roster::{Identities, Match, Roster};
 pub(crate) use sections::sections;
@@ -30,7 +33,8 @@ use times::english_time;
 use crate::report::Run;
 
 /// What the platform says about the time of an upload. File and git dates are never used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum When {
     #[default]
     Unknown,
@@ -53,7 +57,7 @@ impl When {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Person {
     /// The platform's stable id.
     pub(crate) id: String,

@@ -9,9 +9,12 @@ pub(crate) mod export;
 mod feedback;
 pub(crate) mod levels;
 pub(crate) mod lock;
+pub(crate) mod pack;
 pub(crate) mod play;
 mod references;
 pub(crate) mod replay;
+#[cfg(unix)]
+pub(crate) mod run;
 pub(crate) mod solve;
 
 use std::path::{Path, PathBuf};

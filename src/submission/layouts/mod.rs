@@ -6,6 +6,7 @@ mod canvas;
 mod folders;
 mod gradescope;
 mod moodle;
+mod runs;
 mod typed;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +14,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(unix)]
+pub(crate) use runs::{ClassRecord, Entrant, LevelRecord, RunFolder};
+
 use super::{Body, Entry, Handin, Naming, Person, Upload, When, listing};
+use crate::assignment::Program;
 use crate::diagnostic::Diagnostic;
 use crate::report::{Attention, Concern, FileRecord, FileStatus};
 
@@ -88,6 +93,8 @@ pub(crate) struct IntakeOptions<'a> {
     pub(crate) layout: Option<Layout>,
     /// The assignment's name, which git repositories are named after.
     pub(crate) assignment: &'a str,
+    /// The spec's `run` key, to compare with the records of `grade run`.
+    pub(crate) program: Option<&'a Program>,
     /// The report folder, in case it lies among the submissions.
     pub(crate) avoid: Option<&'a Path>,
     /// Gradescope's `submission_metadata.json`, for [`Layout::Single`].
@@ -111,6 +118,9 @@ pub(crate) struct Intake {
 impl Intake {
     pub(crate) fn read(root: &Path, options: &IntakeOptions<'_>) -> Result<Self, Diagnostic> {
         let mut entries = listing::list(root, options.avoid)?;
+        if let Some(intake) = runs::recognise(root, &entries, options)? {
+            return Ok(intake);
+        }
         let mut wrappers =
             vec![root.file_stem().unwrap_or_default().to_string_lossy().into_owned()];
         if options.layout != Some(Layout::Single) {

@@ -182,7 +182,11 @@ impl<'s, 'a> Sitting<'s, 'a> {
             None => desk.judge.without_answer(
                 Verdict::Missing,
                 None,
-                "nothing was handed in for this level".to_owned(),
+                match run {
+                    Some(run) if candidates.is_empty() => run.message.clone(),
+                    Some(_) => "the program only gave the board back".to_owned(),
+                    None => "nothing was handed in for this level".to_owned(),
+                },
             ),
         };
         // The doubt itself is already under `attention`.

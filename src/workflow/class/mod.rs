@@ -114,6 +114,7 @@ pub(crate) fn take_in(
     let options = IntakeOptions {
         layout: delivery.layout,
         assignment: &assignment.name,
+        program: assignment.program(),
         avoid,
         metadata: delivery.metadata.as_deref(),
         names_level: &names_level,

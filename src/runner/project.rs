@@ -1,0 +1,245 @@
+//! The folder that a student meant to hand in, put together again from their uploads.
+//!
+//! Archives are opened where they lie, later attempts replace earlier ones file by file, and the
+//! folder that holds what the commands name is the top. A choice is never guessed: it is a doubt.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use super::tree::{self, Owner};
+use crate::assignment::Program;
+use crate::source::ByteLimit;
+use crate::submission::{Body, Entry, Handin, Naming, Upload, When};
+
+const WHOLE: ByteLimit = ByteLimit { bytes: 256 << 20, what: "one student's program" };
+
+/// Files that build tools look for without being told.
+const BUILD_FILES: [&str; 10] = [
+    "Makefile",
+    "makefile",
+    "GNUmakefile",
+    "CMakeLists.txt",
+    "Cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "package.json",
+];
+
+/// Languages whose builds take every file, so that a second copy of one breaks them.
+const COMPILED: [&str; 9] = ["c", "cc", "cpp", "cxx", "cs", "go", "java", "kt", "scala"];
+
+/// How machine code and bytecode start: ELF, Mach-O, and Java classes.
+const BUILT: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+type Attempt = (When, u32);
+
+/// Every upload that claims a path, by that path.
+type Claims = BTreeMap<String, Vec<(Attempt, Entry)>>;
+
+#[derive(Default)]
+pub(crate) struct Project {
+    /// By path from the top. Empty if there is nothing to run.
+    files: BTreeMap<String, Vec<u8>>,
+    /// The time of the newest of them.
+    pub(crate) when: When,
+    /// Why the program may not be all here.
+    pub(crate) doubt: Option<String>,
+}
+
+impl Project {
+    pub(crate) fn of(handin: &Handin, program: &Program) -> Self {
+        let mut project = Self { doubt: handin.doubt.clone(), ..Self::default() };
+        let claims = project.gather(handin.unpacked());
+        if let Err(doubt) = top_of(&claims, program).and_then(|top| project.read(&claims, &top)) {
+            project.files.clear();
+            project.doubt = Some(doubt);
+        }
+        project
+    }
+
+    /// Stands for every name and byte. `None` if there is nothing to run.
+    pub(crate) fn digest(&self) -> Option<String> {
+        let mut hasher = blake3::Hasher::new();
+        for (name, bytes) in &self.files {
+            hasher.update(format!("{name}\0{}\0", bytes.len()).as_bytes()).update(bytes);
+        }
+        (!self.files.is_empty()).then(|| hasher.finalize().to_hex()[..32].to_owned())
+    }
+
+    pub(super) fn write(&self, folder: &Path, owner: Owner) -> io::Result<()> {
+        let now = SystemTime::now();
+        for (name, bytes) in &self.files {
+            let path = folder.join(name);
+            tree::make_folder(path.parent().unwrap_or(folder), 0o755, owner)?;
+            // Platforms lose the executable bit, so every file gets it.
+            let file = tree::make_file(&path, bytes, 0o755, owner)?;
+            // What the student's own machine built must look out of date to `make`.
+            let is_built = BUILT.iter().any(|start| bytes.starts_with(start));
+            file.set_modified(now - Duration::from_secs(if is_built { 7200 } else { 3600 }))?;
+        }
+        Ok(())
+    }
+
+    fn gather(&mut self, uploads: Vec<Upload>) -> Claims {
+        let is_opened = |upload: &&Upload| matches!(upload.entry.body, Body::Skipped(_));
+        let archives: BTreeSet<&str> =
+            uploads.iter().filter(is_opened).map(|upload| upload.entry.name.as_str()).collect();
+        let mut claims = Claims::new();
+        for Upload { entry, when, naming, revision } in &uploads {
+            let name = outside_archives(&entry.name, &archives);
+            match &entry.body {
+                Body::Skipped(_) | Body::Folder => {}
+                _ if name.split('/').any(is_litter) => {}
+                Body::Refused(why) => self.leave_out(entry, why),
+                _ if name.split('/').any(|part| matches!(part, "" | "." | "..")) => {
+                    self.leave_out(entry, "its name leads outside the student's folder");
+                }
+                _ => {
+                    let mut claim = |name: String, revision| {
+                        claims.entry(name).or_default().push(((*when, revision), entry.clone()));
+                    };
+                    let plain = unsuffixed(&name).filter(|_| *naming == Naming::MaybeSuffixed);
+                    let is_compiled =
+                        entry.extension().is_some_and(|own| COMPILED.contains(&&*own));
+                    // The student may have chosen the name with the suffix, so it stays if it can.
+                    if plain.is_none() || !is_compiled {
+                        claim(name, *revision);
+                    }
+                    if let Some((plain, revision)) = plain {
+                        claim(plain, revision);
+                    }
+                }
+            }
+        }
+        claims
+    }
+
+    fn leave_out(&mut self, entry: &Entry, why: &str) {
+        self.doubt.get_or_insert_with(|| format!("{} cannot be read: {why}", entry.path));
+    }
+
+    fn read(&mut self, claims: &Claims, top: &str) -> Result<(), String> {
+        let inside = claims.iter().filter_map(|(name, all)| Some((name.strip_prefix(top)?, all)));
+        let mut inside: Vec<_> = inside.collect();
+        // If not all fits, what lies deep is more likely to be a build folder than a source.
+        inside.sort_by_key(|(name, _)| depth(name));
+        let mut room = WHOLE;
+        for (name, all) in inside {
+            let Some(newest) = all.iter().map(|(attempt, _)| *attempt).max() else { continue };
+            let mut first: Option<&Entry> = None;
+            for (_, entry) in all.iter().filter(|(attempt, _)| *attempt == newest) {
+                match (entry.bytes(room), first) {
+                    (Err(error), _) if error.kind() == io::ErrorKind::FileTooLarge => {
+                        self.leave_out(entry, "it is past the limit of 256 MiB for one program");
+                    }
+                    (Err(error), _) => self.leave_out(entry, &error.to_string()),
+                    (Ok(bytes), None) => {
+                        room.bytes = room.bytes.saturating_sub(bytes.len() as u64);
+                        self.files.insert(name.to_owned(), bytes);
+                        self.when = self.when.max(newest.0);
+                        first = Some(entry);
+                    }
+                    (Ok(bytes), Some(_)) if self.files.get(name) == Some(&bytes) => {}
+                    (Ok(_), Some(first)) => {
+                        return Err(format!(
+                            "{} and {} differ, and either could be {name}",
+                            first.path, entry.path
+                        ));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folder to run in, as a prefix of paths.
+fn top_of(claims: &Claims, program: &Program) -> Result<String, String> {
+    let named = [&program.build, &program.command].into_iter().flat_map(|words| {
+        // A first word without a slash is a tool of the machine's.
+        let words =
+            words.iter().enumerate().filter(|(place, word)| *place > 0 || word.contains('/'));
+        words.map(|(_, word)| word.trim_start_matches("{folder}/").trim_start_matches("./"))
+    });
+    let landmarks: Vec<&str> =
+        named.chain(BUILD_FILES.into_iter().filter(|_| !program.build.is_empty())).collect();
+    let mut found = BTreeSet::new();
+    for (name, all) in claims {
+        let tops = landmarks.iter().filter_map(|landmark| name.strip_suffix(landmark));
+        for top in tops.filter(|top| top.is_empty() || top.ends_with('/')) {
+            found.extend(all.iter().map(|(attempt, _)| (Reverse(*attempt), depth(top), top)));
+        }
+    }
+    let mut found = found.into_iter();
+    match (found.next(), found.next()) {
+        (Some(one), Some(other)) if (one.0, one.1) == (other.0, other.1) => {
+            Err(format!("both {} and {} could be the program's folder", one.2, other.2))
+        }
+        (Some((.., top)), _) => Ok(top.to_owned()),
+        (None, _) => folder_of_all_code(claims),
+    }
+}
+
+/// The deepest folder that holds everything but documents.
+fn folder_of_all_code(claims: &Claims) -> Result<String, String> {
+    let is_code = |entry: &Entry| !entry.is_document();
+    let code = claims.iter().filter(|(_, all)| all.iter().any(|(_, entry)| is_code(entry)));
+    let names: Vec<&String> = code.map(|(name, _)| name).collect();
+    match (names.first(), claims.values().flatten().next()) {
+        (Some(first), _) => {
+            let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+            let mut shared = folders.filter(|top| names.iter().all(|name| name.starts_with(top)));
+            // A lone `src` is part of the project, not a wrapper around it.
+            let top = shared.find(|top| !top.split('/').any(|part| part == "src"));
+            Ok(top.unwrap_or_default().to_owned())
+        }
+        (None, Some((_, document))) => {
+            Err(format!("there is no program, only documents such as {}", document.path))
+        }
+        (None, None) => Ok(String::new()),
+    }
+}
+
+fn depth(name: &str) -> usize {
+    name.matches('/').count()
+}
+
+/// `hw.zip/a/b.py` as `a/b.py`.
+fn outside_archives(name: &str, archives: &BTreeSet<&str>) -> String {
+    let mut end = 0;
+    let parts = name.split('/').filter(|part| {
+        end += part.len() + 1;
+        end > name.len() || !archives.contains(&name[..end - 1])
+    });
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// Other hidden files, such as `.cargo`, can matter to a build.
+fn is_litter(part: &str) -> bool {
+    const LITTER: [&str; 7] =
+        [".git", ".home", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db"];
+    LITTER.contains(&part) || part.starts_with("._")
+}
+
+/// Canvas's `solve-2.py` as `solve.py` and 2. After the seventh upload it adds a UUID.
+fn unsuffixed(name: &str) -> Option<(String, u32)> {
+    const UUID: usize = 36;
+    let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
+    let is_uuid = |text: &str| {
+        text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])
+            && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+    };
+    let (plain, count) = match stem.split_at_checked(stem.len().saturating_sub(UUID + 1)) {
+        Some((plain, suffix)) if is_uuid(suffix) => (plain, u32::MAX),
+        _ => {
+            let (plain, count) = stem.rsplit_once('-')?;
+            (plain, count.parse().ok().filter(|_| !count.starts_with('0'))?)
+        }
+    };
+    (!plain.is_empty()).then(|| (format!("{plain}{extensions}"), count))
+}

@@ -1,0 +1,366 @@
+//! The process that starts one program, watches it, and ends everything that it started.
+//!
+//! Memory is sampled, because a limit on address space breaks Java and does nothing on macOS.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, PipeReader, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::process::{Pid, Resource, Rlimit, Signal};
+use serde::{Deserialize, Serialize};
+
+use super::census::{Census, Process};
+use super::interrupt;
+use crate::source::ByteLimit;
+
+/// As the first argument, makes `grade` a warden. The second is its [`Order`].
+pub(crate) const WARDEN_FLAG: &str = "--as-warden";
+
+pub(super) const WALL_FACTOR: f64 = 3.0;
+pub(super) const MOST_PROCESSES: usize = 256;
+const LARGEST_FILE: u64 = 1 << 30;
+const TAIL_BYTES: usize = 2000;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    pub(super) words: Vec<String>,
+    pub(super) folder: PathBuf,
+    pub(super) stdin: Option<PathBuf>,
+    pub(super) stdout: Stdout,
+    /// A file that may not grow past the limit for a plan.
+    pub(super) answer: Option<PathBuf>,
+    pub(super) cpu_seconds: f64,
+    pub(super) megabytes: u32,
+    /// A user id and a group id.
+    pub(super) user: Option<(u32, u32)>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) enum Stdout {
+    Dropped,
+    WithStderr,
+    ToAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum End {
+    Exited(i32),
+    Signalled(i32),
+    Cpu,
+    Wall,
+    Memory,
+    LongAnswer,
+    Processes,
+    /// It could not be started, with the system's error number.
+    Unstarted(i32),
+    Interrupted,
+    /// The warden itself failed.
+    Trouble(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Account {
+    pub(super) end: End,
+    pub(super) cpu_seconds: f64,
+    pub(super) peak_bytes: u64,
+    pub(super) stderr: String,
+}
+
+impl From<End> for Account {
+    fn from(end: End) -> Self {
+        Self { end, cpu_seconds: 0.0, peak_bytes: 0, stderr: String::new() }
+    }
+}
+
+/// Carries out an [`Order`] and returns the [`Account`], both as JSON. Stdin is the lifeline.
+pub(crate) fn serve(order: &str) -> String {
+    interrupt::catch_signals();
+    let account = serde_json::from_str(order).map_err(io::Error::from).and_then(carry_out);
+    let account = account.unwrap_or_else(|error| End::Trouble(error.to_string()).into());
+    serde_json::to_string(&account).unwrap_or_default()
+}
+
+fn carry_out(order: Order) -> io::Result<Account> {
+    #[cfg(target_os = "linux")]
+    {
+        // Orphans come to us even if they left the group, and `/proc` shows no way to this binary.
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        let _ =
+            rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+    }
+    let (mut command, streams) = prepare(&order)?;
+    let leader = match start(&mut command) {
+        Ok(leader) => leader,
+        Err(error) => return Ok(End::Unstarted(error.raw_os_error().unwrap_or(0)).into()),
+    };
+    drop(command);
+    let mut watch = Watch {
+        census: Census::of(leader),
+        leader,
+        streams,
+        status: None,
+        reaped_seconds: 0.0,
+        cpu_seconds: 0.0,
+        peak_bytes: 0,
+        was_over: false,
+        order,
+    };
+    let end = watch.until_the_end();
+    watch.end_all();
+    while watch.streams.pump()? {}
+    let end = match end? {
+        // A scheduler signals every process of a job, and the program may be the first to go.
+        _ if interrupt::was_interrupted() => End::Interrupted,
+        end @ (End::Exited(_) | End::Signalled(_) | End::Wall) => watch.excess().unwrap_or(end),
+        end => end,
+    };
+    let Watch { cpu_seconds, peak_bytes, streams, .. } = watch;
+    Ok(Account { end, cpu_seconds, peak_bytes, stderr: streams.tail() })
+}
+
+fn prepare(order: &Order) -> io::Result<(Command, Streams)> {
+    let (program, arguments) = order.words.split_first().ok_or(ErrorKind::InvalidInput)?;
+    let pipe = || {
+        let (reader, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        if let Some((user, group)) = order.user {
+            // Or the program could not open `/dev/stdout`. Not every system lets a pipe change hands.
+            let _ = std::os::unix::fs::fchown(&writer, Some(user), Some(group));
+        }
+        io::Result::Ok((Some(reader), writer))
+    };
+    let (errors, error_writer) = pipe()?;
+    let mut streams = Streams { errors, output: None, answer: None, tail: Vec::new() };
+    let stdout: Stdio = match (&order.stdout, &order.answer) {
+        (Stdout::ToAnswer, Some(path)) => {
+            let (output, writer) = pipe()?;
+            (streams.output, streams.answer) = (output, Some(File::create(path)?));
+            writer.into()
+        }
+        (Stdout::WithStderr, _) => error_writer.try_clone()?.into(),
+        _ => Stdio::null(),
+    };
+    let stdin = order.stdin.as_ref().map(File::open).transpose()?;
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(&order.folder);
+    command.stdin(stdin.map_or_else(Stdio::null, Stdio::from)).stdout(stdout).stderr(error_writer);
+    if let Some((user, group)) = order.user {
+        command.uid(user).gid(group);
+    }
+    confine(&mut command, order);
+    Ok((command, streams))
+}
+
+#[allow(unsafe_code, reason = "limits are set between fork and exec")]
+fn confine(command: &mut Command, order: &Order) {
+    // The kernel's own limit on time only matters if this process is killed.
+    let backstop = order.cpu_seconds as u64 + 5;
+    let limits = [(Resource::Core, 0), (Resource::Fsize, LARGEST_FILE), (Resource::Cpu, backstop)];
+    let in_child = move || {
+        rustix::process::setsid()?;
+        for (resource, most) in limits {
+            // This fails only where the limit is lower already.
+            let limit = Rlimit { current: Some(most), maximum: Some(most) };
+            let _ = rustix::process::setrlimit(resource, limit);
+        }
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_parent_process_death_signal(Some(Signal::KILL));
+        Ok(())
+    };
+    // SAFETY: `in_child` makes plain system calls, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(in_child) };
+}
+
+fn start(command: &mut Command) -> io::Result<i32> {
+    for _ in 0..50 {
+        match command.spawn() {
+            // Another warden, not yet past its own exec, can hold a fresh copy of the program open.
+            Err(error) if error.kind() == ErrorKind::ExecutableFileBusy => {
+                std::thread::sleep(Census::INTERVAL);
+            }
+            started => return Ok(started?.id() as i32),
+        }
+    }
+    Err(io::Error::from_raw_os_error(libc::ETXTBSY))
+}
+
+/// What the program writes. A pipe is `None` once it has closed.
+struct Streams {
+    errors: Option<PipeReader>,
+    output: Option<PipeReader>,
+    answer: Option<File>,
+    tail: Vec<u8>,
+}
+
+impl Streams {
+    /// Reads a piece from each pipe, and says whether there was any.
+    fn pump(&mut self) -> io::Result<bool> {
+        let mut buffer = [0; 1 << 16];
+        let errors = read_some(&mut self.errors, &mut buffer);
+        self.tail.extend(&buffer[errors.saturating_sub(TAIL_BYTES + 1)..errors]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES + 1));
+        let output = read_some(&mut self.output, &mut buffer);
+        if let Some(answer) = self.answer.as_mut().filter(|_| output > 0) {
+            answer.write_all(&buffer[..output])?;
+            if answer.metadata()?.len() > ByteLimit::PLAN.bytes {
+                self.output = None;
+            }
+        }
+        Ok(errors + output > 0)
+    }
+
+    /// Waits for something to read, and says whether the lifeline still holds.
+    fn wait(&self, most: Duration) -> bool {
+        let lifeline = io::stdin();
+        let pipes = [&self.errors, &self.output].into_iter().flatten().map(AsFd::as_fd);
+        let watched = [lifeline.as_fd()].into_iter().chain(pipes);
+        let mut watched: Vec<_> =
+            watched.map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN)).collect();
+        let _ = rustix::event::poll(&mut watched, Timespec::try_from(most).ok().as_ref());
+        watched[0].revents().is_empty()
+    }
+
+    fn tail(&self) -> String {
+        let text = String::from_utf8_lossy(&self.tail);
+        let whole_lines = text.trim_end().split_once('\n').map_or(&*text, |(_, rest)| rest);
+        if self.tail.len() > TAIL_BYTES { format!("…\n{whole_lines}") } else { text.to_string() }
+    }
+}
+
+fn read_some(pipe: &mut Option<PipeReader>, buffer: &mut [u8]) -> usize {
+    match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
+        Some(Ok(count @ 1..)) => return count,
+        Some(Err(error))
+            if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+        _ => *pipe = None,
+    }
+    0
+}
+
+struct Watch {
+    order: Order,
+    leader: i32,
+    census: Census,
+    streams: Streams,
+    /// The leader's, once it has ended.
+    status: Option<ExitStatus>,
+    reaped_seconds: f64,
+    cpu_seconds: f64,
+    peak_bytes: u64,
+    /// Whether the last sample was past the limit on memory.
+    was_over: bool,
+}
+
+impl Watch {
+    fn until_the_end(&mut self) -> io::Result<End> {
+        let began = Instant::now();
+        let mut next_sample = began + Census::INTERVAL;
+        loop {
+            // With its pipes closed, a program is most likely about to end.
+            let pause = if self.streams.errors.is_some() { 1 } else { 10 };
+            if !self.streams.wait(Census::INTERVAL / pause) || interrupt::was_interrupted() {
+                return Ok(End::Interrupted);
+            }
+            self.streams.pump()?;
+            self.reap();
+            if let Some(status) = self.status {
+                let signalled = || End::Signalled(status.signal().unwrap_or(0));
+                return Ok(status.code().map_or_else(signalled, End::Exited));
+            }
+            if Instant::now() >= next_sample {
+                if let Some(end) = self.sample() {
+                    return Ok(end);
+                }
+                if began.elapsed().as_secs_f64() > WALL_FACTOR * self.order.cpu_seconds {
+                    return Ok(End::Wall);
+                }
+                next_sample = Instant::now() + Census::INTERVAL;
+            }
+        }
+    }
+
+    fn sample(&mut self) -> Option<End> {
+        let processes = self.census.take();
+        let running: f64 = processes.iter().map(|process| process.cpu_seconds).sum();
+        self.cpu_seconds = self.cpu_seconds.max(self.reaped_seconds + running);
+        if processes.len() > MOST_PROCESSES {
+            return Some(End::Processes);
+        }
+        let mut bytes: u64 = processes.iter().map(|process| process.resident_bytes).sum();
+        if processes.len() > 1 && bytes > self.peak_bytes {
+            bytes = processes.iter().map(Process::fair_share).sum();
+        }
+        // Until its exec, a new child can show all of its parent's memory as its own.
+        let is_over = bytes > self.most_bytes();
+        if processes.len() == 1 || !is_over || self.was_over {
+            self.peak_bytes = self.peak_bytes.max(bytes);
+        }
+        self.was_over = is_over;
+        self.excess()
+    }
+
+    fn most_bytes(&self) -> u64 {
+        u64::from(self.order.megabytes) << 20
+    }
+
+    fn excess(&self) -> Option<End> {
+        let answer = self.order.answer.as_ref().and_then(|path| path.symlink_metadata().ok());
+        if self.peak_bytes > self.most_bytes() {
+            Some(End::Memory)
+        } else if answer.is_some_and(|answer| answer.len() > ByteLimit::PLAN.bytes) {
+            Some(End::LongAnswer)
+        } else {
+            (self.cpu_seconds > self.order.cpu_seconds).then_some(End::Cpu)
+        }
+    }
+
+    /// Collects the children that have ended, and says whether any others are left.
+    #[allow(unsafe_code, reason = "only wait4 gives a child's exact time and peak memory")]
+    fn reap(&mut self) -> bool {
+        const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        loop {
+            let mut status = 0;
+            // SAFETY: all zeros is a valid `rusage`, and both pointers lead to live values.
+            let (id, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+            };
+            if id <= 0 {
+                return id == 0;
+            }
+            let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+            self.reaped_seconds += seconds(usage.ru_utime) + seconds(usage.ru_stime);
+            self.cpu_seconds = self.cpu_seconds.max(self.reaped_seconds);
+            self.peak_bytes = self.peak_bytes.max(usage.ru_maxrss as u64 * RSS_UNIT);
+            if id == self.leader {
+                self.status = Some(ExitStatus::from_raw(status));
+            }
+        }
+    }
+
+    fn end_all(&mut self) {
+        /// A process stuck in the kernel outlasts any signal, and must not hold the class up.
+        const PATIENCE: Duration = Duration::from_secs(10);
+        let began = Instant::now();
+        // Found first, since elsewhere than on Linux an orphan outside the group is lost to us.
+        let mut left = if self.reap() { self.census.take() } else { Vec::new() };
+        if let Some(group) = Pid::from_raw(self.leader) {
+            let _ = rustix::process::kill_process_group(group, Signal::KILL);
+        }
+        loop {
+            for id in left.iter().filter_map(|process| Pid::from_raw(process.id)) {
+                let _ = rustix::process::kill_process(id, Signal::KILL);
+            }
+            if !self.reap() || began.elapsed() > PATIENCE {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+            left = self.census.take();
+        }
+    }
+}
