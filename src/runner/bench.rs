@@ -5,9 +5,9 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::launcher::{Launcher, is_students};
+use super::launcher::{HOME, Launcher, is_students};
 use super::project::Project;
 use super::tree::{self, Scratch};
 use super::warden::{Account, End, MOST_PROCESSES, Order, Stdout, WALL_FACTOR};
@@ -37,21 +37,21 @@ impl<'a> Bench<'a> {
         let trouble = |error: io::Error| not_run(&error.to_string());
         let scratch = Scratch::inside(launcher.scratch.path(), launcher.user).map_err(trouble)?;
         let (bench, program) = (Self { launcher, scratch }, launcher.program);
+        let lay_out = |folder: &Path| {
+            tree::remove(folder)?;
+            tree::make_folder(&folder.join(HOME), 0o755, launcher.user)?;
+            project.write(folder, launcher.user)
+        };
+        if program.build.is_empty() {
+            return lay_out(&bench.built()).map(|()| bench).map_err(trouble);
+        }
         let order = Order {
             stdout: Stdout::WithStderr,
             cpu_seconds: program.build_time_limit,
             megabytes: program.memory_limit.max(LEAST_BUILD_MEGABYTES),
             ..launcher.order(&program.build, &bench.work())
         };
-        let account = launcher.fairly(|| {
-            tree::remove(&bench.work())?;
-            tree::make_folder(&bench.home(), 0o755, launcher.user)?;
-            project.write(&bench.work(), launcher.user)?;
-            Ok(match program.build.is_empty() {
-                true => End::Exited(0).into(),
-                false => launcher.watch(&order, &bench.home()),
-            })
-        });
+        let account = launcher.fairly(&order, || lay_out(&bench.work()));
         let run = bench.describe(account, &order, "the build", &program.build);
         match run.ending {
             Ending::Finished => {
@@ -81,14 +81,13 @@ impl<'a> Bench<'a> {
             answer: Some(answer.clone()),
             ..launcher.order(&command.iter().map(fill).collect::<Vec<_>>(), &work)
         };
-        let account = launcher.fairly(|| {
+        let account = launcher.fairly(&order, || {
             tree::remove(&work)?;
             tree::copy(&self.built(), &work, launcher.user)?;
             // A plan that came with the submission is not the program's answer.
             tree::remove(&answer)?;
             let board = order.stdin.clone().unwrap_or_else(|| work.join(&board));
-            tree::make_file(&board, level.text.as_bytes(), 0o600, launcher.user)?;
-            Ok(launcher.watch(&order, &self.home()))
+            tree::make_file(&board, level.text.as_bytes(), 0o600, launcher.user).map(drop)
         });
         let mut run = self.describe(account, &order, "the program", command);
         if run.ending != Ending::Finished {
@@ -115,11 +114,6 @@ impl<'a> Bench<'a> {
 
     fn built(&self) -> PathBuf {
         self.scratch.path().join("built")
-    }
-
-    /// Inside the program's folder, so that a wrapper has only that one to let through.
-    fn home(&self) -> PathBuf {
-        self.work().join(".home")
     }
 
     /// `subject` is what the sentence is about, and `words` its command as the spec has it.

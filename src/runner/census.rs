@@ -70,6 +70,13 @@ impl Census {
 }
 
 impl Process {
+    /// Whether any of its threads is running or ready to. Only Linux tells.
+    pub(super) fn wants_a_core(&self) -> bool {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.id)).into_iter().flatten();
+        let mut lines = threads.flatten().filter_map(|it| fs::read(it.path().join("stat")).ok());
+        lines.any(|line| after_name(&line).is_some_and(|fields| fields.starts_with(" R")))
+    }
+
     /// Its resident memory with each shared page split among those that share it. Slow to find.
     pub(super) fn fair_share(&self) -> u64 {
         let exact = || {
@@ -81,10 +88,13 @@ impl Process {
     }
 }
 
+/// The name in a `stat` line may hold any byte, brackets included.
+fn after_name(line: &[u8]) -> Option<&str> {
+    std::str::from_utf8(line.rsplit(|&byte| byte == b')').next()?).ok()
+}
+
 fn parse_stat(id: i32, line: &[u8]) -> Option<Process> {
-    // The name before these fields may hold any byte, brackets included.
-    let fields = std::str::from_utf8(line.rsplit(|&byte| byte == b')').next()?).ok()?;
-    let fields: Vec<&str> = fields.split_whitespace().collect();
+    let fields: Vec<&str> = after_name(line)?.split_whitespace().collect();
     // By their numbers in proc(5).
     let field = |number: usize| fields.get(number - 3)?.parse::<i64>().ok();
     let ticks = (14..=17).map(field).sum::<Option<i64>>()?;

@@ -15,6 +15,10 @@ use crate::diagnostic::{Diagnostic, Failure};
 use crate::files::folder_of;
 use crate::text::shortened;
 
+/// The program's home and temporary folder. It is inside the program's own, so that a wrapper has
+/// only that one to let through.
+pub(super) const HOME: &str = ".home";
+
 pub(crate) struct Launcher<'a> {
     pub(super) program: &'a Program,
     pub(super) user: Owner,
@@ -69,12 +73,12 @@ impl<'a> Launcher<'a> {
     fn look_for(&self, tool: &str, spec: &Path) -> Result<(), Diagnostic> {
         const ABSENT: i32 = 97;
         let folder = self.scratch.path().join("probe");
-        tree::make_folder(&folder, 0o755, self.user)
+        tree::make_folder(&folder.join(HOME), 0o755, self.user)
             .map_err(|error| Diagnostic::io("create", &folder, &error))?;
         let script = format!(r#"command -v "$0" || exit {ABSENT}"#);
         let words = ["/bin/sh", "-c", &script, tool].map(str::to_owned);
         let order = Order { cpu_seconds: 60.0, megabytes: u32::MAX, ..self.order(&words, &folder) };
-        let Account { end, stderr, .. } = self.watch(&order, &folder);
+        let Account { end, stderr, .. } = self.watch(&order);
         let why = match end {
             End::Exited(0) | End::Interrupted => return Ok(()),
             End::Exited(ABSENT) => {
@@ -106,16 +110,21 @@ impl<'a> Launcher<'a> {
             answer: None,
             cpu_seconds: self.program.time_limit,
             megabytes: self.program.memory_limit,
+            is_patient: false,
             user: self.user,
         }
     }
 
-    /// Makes an attempt, and a second one alone if a busy machine could have ended the first.
-    pub(super) fn fairly(&self, attempt: impl Fn() -> io::Result<Account>) -> Account {
-        let attempt = || attempt().unwrap_or_else(|error| End::Trouble(error.to_string()).into());
+    /// Carries out `order`, and a second time alone if a busy machine could have ended the first.
+    /// `reset` lays out the program's folder for each.
+    pub(super) fn fairly(&self, order: &Order, reset: impl Fn() -> io::Result<()>) -> Account {
+        let attempt = |order: &Order| match reset() {
+            Ok(()) => self.watch(order),
+            Err(error) => End::Trouble(error.to_string()).into(),
+        };
         let first = {
             let _shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
-            attempt()
+            attempt(order)
         };
         match first.end {
             End::Wall | End::Trouble(_) => {}
@@ -124,11 +133,12 @@ impl<'a> Launcher<'a> {
             _ => return first,
         }
         let _alone = self.floor.write().unwrap_or_else(PoisonError::into_inner);
-        attempt()
+        attempt(&Order { is_patient: true, ..order.clone() })
     }
 
-    /// Has a warden carry out `order`. `home` is the program's home and temporary folder.
-    pub(super) fn watch(&self, order: &Order, home: &Path) -> Account {
+    /// Has a warden carry out `order`.
+    fn watch(&self, order: &Order) -> Account {
+        let home = &order.folder.join(HOME);
         let ask = || {
             let mut warden = Command::new(&self.own_binary);
             warden.arg0("warden").arg(WARDEN_FLAG).arg(serde_json::to_string(order)?);

@@ -22,11 +22,13 @@ use crate::source::ByteLimit;
 pub(crate) const WARDEN_FLAG: &str = "--as-warden";
 
 pub(super) const WALL_FACTOR: f64 = 3.0;
+/// Past this many times its CPU limit, a program that still waits for a core is given up on.
+const STARVED_FACTOR: f64 = 30.0;
 pub(super) const MOST_PROCESSES: usize = 256;
 const LARGEST_FILE: u64 = 1 << 30;
 const TAIL_BYTES: usize = 2000;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Order {
     pub(super) words: Vec<String>,
     pub(super) folder: PathBuf,
@@ -36,11 +38,13 @@ pub(super) struct Order {
     pub(super) answer: Option<PathBuf>,
     pub(super) cpu_seconds: f64,
     pub(super) megabytes: u32,
+    /// Whether the wall clock stands still while the program has a core or waits for one.
+    pub(super) is_patient: bool,
     /// A user id and a group id.
     pub(super) user: Option<(u32, u32)>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Stdout {
     Dropped,
     WithStderr,
@@ -259,7 +263,7 @@ struct Watch {
 impl Watch {
     fn until_the_end(&mut self) -> io::Result<End> {
         let began = Instant::now();
-        let mut next_sample = began + Census::INTERVAL;
+        let (mut last_sample, mut wall) = (began, Duration::ZERO);
         loop {
             // With its pipes closed, a program is most likely about to end.
             let pause = if self.streams.errors.is_some() { 1 } else { 10 };
@@ -272,20 +276,27 @@ impl Watch {
                 let signalled = || End::Signalled(status.signal().unwrap_or(0));
                 return Ok(status.code().map_or_else(signalled, End::Exited));
             }
-            if Instant::now() >= next_sample {
-                if let Some(end) = self.sample() {
-                    return Ok(end);
-                }
-                if began.elapsed().as_secs_f64() > WALL_FACTOR * self.order.cpu_seconds {
-                    return Ok(End::Wall);
-                }
-                next_sample = Instant::now() + Census::INTERVAL;
+            if last_sample.elapsed() < Census::INTERVAL {
+                continue;
+            }
+            let processes = self.census.take();
+            if let Some(end) = self.measure(&processes) {
+                return Ok(end);
+            }
+            if !(self.order.is_patient && processes.iter().any(Process::wants_a_core)) {
+                wall += last_sample.elapsed();
+            }
+            last_sample = Instant::now();
+            if wall.as_secs_f64() > WALL_FACTOR * self.order.cpu_seconds {
+                return Ok(End::Wall);
+            }
+            if began.elapsed().as_secs_f64() > STARVED_FACTOR * self.order.cpu_seconds.max(1.0) {
+                return Ok(End::Trouble("this machine is too busy".to_owned()));
             }
         }
     }
 
-    fn sample(&mut self) -> Option<End> {
-        let processes = self.census.take();
+    fn measure(&mut self, processes: &[Process]) -> Option<End> {
         let running: f64 = processes.iter().map(|process| process.cpu_seconds).sum();
         self.cpu_seconds = self.cpu_seconds.max(self.reaped_seconds + running);
         if processes.len() > MOST_PROCESSES {

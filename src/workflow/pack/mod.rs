@@ -47,13 +47,7 @@ impl<'a> Packed<'a> {
     }
 
     /// Adds the level files, and returns the entry that names them.
-    fn add_to(&self, files: &mut Files, original: &Entry, flags: &Settings) -> Entry {
-        let mut entry = Entry::default();
-        entry.adopt(flags);
-        entry.adopt(&original.settings());
-        let Entry { game, metric, goal, directions, coordinates, origin, .. } = entry;
-        let mut entry =
-            Entry { game, metric, goal, directions, coordinates, origin, ..original.clone() };
+    fn add_to(&self, files: &mut Files, mut entry: Entry) -> Entry {
         let name = safe_name(&self.task.id);
         let Some(&(_, first)) = self.boards.first() else { return entry };
         let path = |student: Option<&str>| match student {
@@ -73,7 +67,8 @@ impl<'a> Packed<'a> {
 fn open(context: &Context<'_>, path: &Path) -> Result<(Assignment, Spec), Failure> {
     let assignment = Assignment::from_spec(path, &context.flags)?;
     context.warn_all(&assignment.warnings);
-    let spec = assignment.origin.as_ref().map(|(_, spec)| spec.clone()).unwrap_or_default();
+    let mut spec = assignment.origin.as_ref().map(|(_, spec)| spec.clone()).unwrap_or_default();
+    spec.adopt(&context.flags);
     Ok((assignment, spec))
 }
 
@@ -85,9 +80,7 @@ fn course_files(
     tasks: &[Packed<'_>],
 ) -> Result<Files, Failure> {
     let mut files = Files::new();
-    let entry = |packed: &Packed<'_>| {
-        packed.add_to(&mut files, &spec.levels[packed.task.entry], &context.flags)
-    };
+    let entry = |it: &Packed<'_>| it.add_to(&mut files, spec.levels[it.task.entry].clone());
     spec.levels = tasks.iter().map(entry).collect();
     files.insert(format!("specs/{name}.yaml"), yaml::write(&spec)?.into_bytes());
     check_copy(&files, name, tasks)?;
