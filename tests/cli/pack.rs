@@ -1,0 +1,208 @@
+//! `grade pack`: starter repositories, and autograders unpacked and run as Gradescope would.
+
+use crate::support::{CORRIDOR, EIGHT, ROOM, Scratch, column};
+
+const SPEC: &str = "# The last one is the exam board.
+levels:
+  - ../boards/set.xsb:1
+  - {path: ../boards/eight.txt, id: 'tiles: easy', points: 4, directions: tile}
+  - ../boards/room.akari
+  - {path: '../boards/set.xsb:2', id: exam, hidden: true, points: 77}
+";
+const EXAM: &str = "########\n#@ $  .#\n########\n";
+
+fn assignment(more_spec: &str) -> Scratch {
+    Scratch::with(&[
+        ("boards/set.xsb", &format!("{CORRIDOR}Solution\nrRR\n\n{EXAM}Title: exam\n")),
+        ("boards/eight.txt", EIGHT),
+        ("boards/room.akari", ROOM),
+        ("specs/hw.yaml", &format!("{SPEC}{more_spec}")),
+        ("specs/hw.overrides.yaml", "excusals: [{student: zed, reason: in hospital}]"),
+    ])
+}
+
+#[test]
+fn a_starter_checks_plans_alone_and_tells_nothing_hidden() {
+    let scratch = assignment("run: {command: [cat], wrapper: [jail, --hide, /exam]}");
+    scratch.grade("lock specs/hw.yaml --metric pushes").exits(0);
+    let lock: serde_json::Value = serde_json::from_str(&scratch.read("specs/hw.lock")).unwrap();
+    let exam_hash = column(&lock["levels"], "hash").remove(3);
+    scratch.grade("pack specs/hw.yaml --students --metric pushes").exits(0);
+    let files = scratch.files("starter");
+    assert_eq!(files.len(), 6, "{files:?}");
+    for name in files {
+        let text = format!("{name}\n{}", scratch.read(&format!("starter/{name}")));
+        for secret in ["exam", "hidden", "77\n", &exam_hash, "$  .", "rRR", "zed", "boards", "jail"] {
+            assert!(!text.contains(secret), "{secret} in {text}");
+        }
+    }
+    assert!(scratch.read("starter/.pre-commit-config.yaml").contains("entry: grade check\n"));
+    std::fs::remove_dir_all(scratch.path("boards")).unwrap();
+    scratch.write("starter/set-1.sol", "durrr");
+    scratch.write("starter/tiles-easy.sol", "ll");
+    let mut check = scratch.command("check set-1.sol tiles-easy.sol --locked --format json");
+    let results = crate::support::Finished::of(check.current_dir(scratch.path("starter")));
+    let results = &results.exits(0).json()["results"];
+    assert_eq!(column(results, "verdict"), ["optimal"; 2]);
+    assert_eq!(column(results, "max_score"), ["10.0", "4.0"]);
+}
+
+#[test]
+fn a_starter_overwrites_nothing() {
+    let scratch = assignment("");
+    scratch.write("starter/levels/room.akari", "mine");
+    scratch.grade("pack specs/hw.yaml --students").refuses("nothing is overwritten");
+    assert_eq!(scratch.files("starter"), ["levels/room.akari"]);
+    scratch.grade("pack specs/hw.yaml --students --out .").refuses("nothing is overwritten");
+    assert_eq!(scratch.read("specs/hw.yaml"), SPEC);
+    scratch.grade("pack specs/hw.yaml").refuses("--students");
+    scratch.write("specs/hw.yaml", "levels: [{path: ../boards/room.akari, hidden: true}]");
+    scratch.grade("pack specs/hw.yaml --students").refuses("every level is hidden");
+}
+
+fn personal() -> Scratch {
+    Scratch::with(&[
+        ("boards/maze-ada.xsb", CORRIDOR),
+        ("boards/maze-bo.xsb", EXAM),
+        ("specs/hw.yaml", "levels: ['../boards/maze-{student}.xsb']"),
+    ])
+}
+
+#[test]
+fn a_starter_holds_one_students_own_boards() {
+    let scratch = personal();
+    scratch.grade("pack specs/hw.yaml --students").refuses("--student ID");
+    scratch.grade("pack specs/hw.yaml --students --student adda").refuses("did you mean `ada`");
+    scratch.grade("pack specs/hw.yaml --students --student bo").exits(0);
+    assert_eq!(scratch.files("starter/levels"), ["maze.xsb"]);
+    assert_eq!(scratch.read("starter/levels/maze.xsb"), EXAM);
+    assert_eq!(scratch.read("starter/specs/hw.lock").matches("hash").count(), 1);
+}
+
+/// The header of a static program for this processor, by its number in the ELF standard.
+fn elf(machine: u8) -> Vec<u8> {
+    let mut header = b"\x7fELF\x02\x01\x01".to_vec();
+    header.resize(64, 0);
+    (header[16], header[18], header[20], header[52]) = (2, machine, 1, 64);
+    header
+}
+
+#[test]
+fn a_binary_that_would_not_start_is_refused() {
+    let scratch = assignment("");
+    let pack = "pack specs/hw.yaml --gradescope --binary other";
+    for (bytes, cause) in [
+        (b"MZ".to_vec(), "not a Linux program"),
+        (b"\xcf\xfa\xed\xfe".repeat(30), "not a Linux program"),
+        (elf(183), "another processor"),
+    ] {
+        scratch.write("other", bytes);
+        scratch.grade(pack).refuses(cause).refuses("scripts/build-static.sh");
+        assert!(!scratch.path("autograder.zip").exists());
+    }
+    scratch.write("other", elf(62));
+    scratch.grade(pack).exits(0);
+    scratch.grade(pack).exits(0);
+    scratch.grade(&format!("{pack} --out specs/hw.yaml")).refuses("exists already");
+    scratch.grade(&format!("{pack} --install a;b")).refuses("one package's name");
+}
+
+#[cfg(target_os = "linux")]
+mod gradescope {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::process::Command;
+
+    use serde_json::Value;
+
+    use super::{assignment, elf, personal};
+    use crate::support::{Finished, Scratch, column};
+
+    const METADATA: &str = r#"{"id": 1, "created_at": "2026-03-03T10:00:00.000000-08:00",
+        "users": [{"email": "bo", "id": 5, "name": "Bo Example"}]}"#;
+
+    fn script(scratch: &Scratch, name: &str) -> Finished {
+        let mut shell = Command::new("sh");
+        shell.arg(scratch.path("autograder/source").join(name));
+        Finished::of(shell.env("AUTOGRADER_ROOT", scratch.path("autograder")))
+    }
+
+    /// Packs and unpacks. The binary under test goes in afterwards, whatever this machine's glibc.
+    fn install(scratch: &Scratch) {
+        scratch.write("other", elf(62));
+        scratch.grade("pack specs/hw.yaml --gradescope --binary other").exits(0);
+        let zip = std::fs::File::open(scratch.path("autograder.zip")).unwrap();
+        zip::ZipArchive::new(zip).unwrap().extract(scratch.path("autograder/source")).unwrap();
+        let binary = std::fs::read(env!("CARGO_BIN_EXE_grade")).unwrap();
+        scratch.write("binary", binary);
+        // Copied by another process, so that no test's fork holds it open for writing.
+        let paths = ["binary", "autograder/source/grade"].map(|name| scratch.path(name));
+        assert!(Command::new("cp").args(paths).status().unwrap().success());
+        std::fs::remove_dir_all(scratch.path("boards")).unwrap();
+        scratch.write("autograder/submission_metadata.json", METADATA);
+        script(scratch, "setup.sh").exits(0);
+    }
+
+    fn results(scratch: &Scratch, code: i32) -> Value {
+        script(scratch, "run_autograder").exits(code);
+        serde_json::from_str(&scratch.read("autograder/results/results.json")).unwrap()
+    }
+
+    #[test]
+    fn the_autograder_marks_without_searching_and_always_leaves_results() {
+        let scratch = assignment("due: 2026-03-02 23:59 UTC\nlate_penalty: {flat: 1}");
+        install(&scratch);
+        scratch.write("autograder/submission/set-1.sol", "durrr");
+        scratch.write("autograder/submission/exam.sol", "rrrr");
+        let cache = || {
+            let names = scratch.files("autograder/source/cache");
+            let read = |name: &String| scratch.read(&format!("autograder/source/cache/{name}"));
+            names.iter().map(read).collect::<Vec<_>>()
+        };
+        let shipped = cache();
+        let marked = results(&scratch, 0);
+        assert_eq!(marked["score"], 6.0 + 77.0 - 1.0);
+        assert_eq!(column(&marked["tests"], "status"), ["passed", "failed", "failed", "passed"]);
+        let outputs = column(&marked["tests"], "output");
+        assert!(outputs[0].contains("an optimal plan"), "{}", outputs[0]);
+        assert_eq!(outputs[3].trim(), "optimal: this level is hidden");
+        assert_eq!((shipped.len(), cache()), (3, shipped.clone()), "a search would leave an entry");
+
+        scratch.write("autograder/source/specs/assignment.lock", "{");
+        let failed = results(&scratch, 1);
+        assert!(failed["output"].as_str().unwrap().starts_with("This is not your grade"));
+        script(&scratch, "setup.sh").refuses("damaged");
+    }
+
+    #[test]
+    fn the_autograder_knows_each_students_board_and_the_overrides() {
+        let scratch = personal();
+        let policy = "\ndue: 2026-03-02 23:59 UTC\nlate_penalty: {flat: 1}";
+        scratch.write("specs/hw.yaml", scratch.read("specs/hw.yaml") + policy);
+        scratch.write("specs/hw.overrides.yaml", "extensions: [{student: bo, by: 3 days, reason: ill}]");
+        install(&scratch);
+        scratch.write("autograder/submission/maze.sol", "rrrr");
+        assert_eq!(results(&scratch, 0)["score"], 10.0);
+    }
+
+    #[test]
+    fn programs_run_unprivileged_and_outside_the_autograder() {
+        let scratch = assignment("run: {command: [sh, solve.sh], memory_limit: 200}");
+        if scratch.path("").metadata().unwrap().uid() != 0 {
+            scratch.grade("run boards --spec specs/hw.yaml --out runs --user 65533").refuses("only root");
+            return eprintln!("skipped: only root can start a program as another user");
+        }
+        std::fs::set_permissions(scratch.path(""), PermissionsExt::from_mode(0o755)).unwrap();
+        install(&scratch);
+        let root = scratch.path("autograder").display().to_string();
+        let solver = format!(
+            r#"[ "$(id -u)" = 65534 ] && [ -r {root}/../specs/hw.yaml ] || exit 1
+            [ -r {root}/source/specs/assignment.yaml ] && exit 2
+            [ -w {root}/results/results.json ] || [ -w {root}/results ] && exit 3
+            : >notes && echo rrr >/dev/stdout"#
+        );
+        scratch.write("autograder/submission/solve.sh", solver);
+        let marked = results(&scratch, 0);
+        assert_eq!(marked["tests"][0]["score"], 10.0, "{marked}");
+        assert_eq!(marked["score"], 10.0);
+    }
+}
