@@ -7,6 +7,7 @@ mod check;
 mod class;
 mod export;
 mod faults;
+mod formats;
 mod limits;
 mod pack;
 mod platforms;

@@ -203,8 +203,9 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         self.continue_with(rest, item_label)?;
         if let Some(draft) = self.drafts.last_mut() {
             draft.inline = true;
-            draft.aside =
-                is_move_order(own.steps()) || (own.len() > 1 && is_capitalised_word(rest.text));
+            let words = || rest.text.split_whitespace();
+            let is_name = own.len() > words().count() && words().all(is_capitalised_word);
+            draft.aside = is_move_order(own.steps()) || is_name;
         }
         Ok(())
     }

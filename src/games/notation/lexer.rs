@@ -123,7 +123,8 @@ impl Words {
         &'a self,
         line: Snippet<'a>,
     ) -> impl Iterator<Item = (Kind, Snippet<'a>)> {
-        let mut at = 0;
+        let bullet = ["* ", "•"].into_iter().find(|bullet| line.text.starts_with(bullet));
+        let mut at = bullet.filter(|_| self.sign_width(line.text).is_none()).map_or(0, str::len);
         std::iter::from_fn(move || {
             loop {
                 let rest = &line.text[at..];

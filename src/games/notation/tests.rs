@@ -32,6 +32,8 @@ fn every_spelling_of_one_plan_reads_alike() {
         "[\n  \"u\",\n  \"u\",\n  \"r\",\n  \"d\",\n  \"l\"\n]",
         "u → u -> r => d > l.",
         "UpUpRightDownLeft",
+        "* Up\n* Up\n• Right\n- Down\n- Left",
+        "Name: Ludd Ruud\nuurdl",
         "1) u 2) u 3) r 4) d 5) l",
         "(1) u\n(2) u\n(3) r\n(4) d\n(5) l",
         "Step 1: Up, Step 2: Up, Step 3: Right, Step 4: Down, Step 5: Left",

@@ -25,11 +25,21 @@ pub(super) fn read_levels(
 ) -> Vec<(usize, Result<Level, Flaw>)> {
     let is_only_line = file.lines().filter(|line| !line.is_blank()).nth(1).is_none();
     let mut levels = Vec::new();
-    for_each_block(file, alphabet, |block| {
-        if is_only_line && !block.rows.iter().all(Row::is_all_digits) || !block.is_ornament() {
+    // Lone rows of one width are a board with a blank line after each row.
+    let mut spaced = Block::default();
+    let mut take = |block: Block<'_>| {
+        if !block.rows.is_empty() && (is_only_line && !block.rows.iter().all(Row::is_all_digits) || !block.is_ornament()) {
             levels.push((block.span().start, block.level(file)));
         }
+    };
+    for_each_block(file, alphabet, |mut block| {
+        let is_lone_row = block.header.is_none() && block.rows.len() == 1;
+        if !(is_lone_row && spaced.is_continued_by(&block.rows[0], file)) {
+            take(std::mem::take(&mut spaced));
+        }
+        if is_lone_row { spaced.rows.append(&mut block.rows) } else { take(block) }
     });
+    take(spaced);
     levels
 }
 
@@ -135,6 +145,14 @@ impl<'a> Block<'a> {
                 (next.is_clean() || next.cells.len() == size.cols)
                     && (next.cells.len() != 2 || (size.cols == 2 && rows_below() == size.rows))
             })
+    }
+
+    /// Whether `row` is as wide as the last row, with only blank lines between them.
+    fn is_continued_by(&self, row: &Row<'_>, file: Snippet<'_>) -> bool {
+        self.rows.last().is_some_and(|last| {
+            let between = file.slice(last.line.span().end - file.start, row.line.start - file.start);
+            last.cells.len() == row.cells.len() && between.is_blank()
+        })
     }
 
     /// Whether a line with unknown characters was meant as a row of this block.

@@ -22,8 +22,11 @@ pub(super) fn read(
     let mut numbers: [Option<(usize, Snippet<'_>)>; 2] = [None, None];
     let mut lines = file.lines().filter(|line| !line.is_blank()).peekable();
     while let Some(line) = lines.next() {
-        if let Ok(number) = line.text.trim().parse() {
-            numbers = [numbers[1], Some((number, line))];
+        let figures = line.text.split([' ', '\t', ',', ';']).filter(|figure| !figure.is_empty());
+        if let Ok(figures) = figures.map(str::parse).collect::<Result<Vec<usize>, _>>() {
+            for number in figures {
+                numbers = [numbers[1], Some((number, line))];
+            }
         } else if let [Some((cols, header)), Some((rows, _))] = std::mem::take(&mut numbers)
             && (draws_wall(&line)
                 || (line.text.contains('+')
