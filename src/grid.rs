@@ -9,13 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Direction {
-    #[serde(alias = "Up", alias = "UP")]
     Up,
-    #[serde(alias = "Down", alias = "DOWN")]
     Down,
-    #[serde(alias = "Left", alias = "LEFT")]
     Left,
-    #[serde(alias = "Right", alias = "RIGHT")]
     Right,
 }
 

@@ -77,7 +77,7 @@ impl<'de> Visitor<'de> for NameOrBands {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Scoring, E> {
-        match name {
+        match &*name.to_lowercase() {
             "ratio" => Ok(Scoring::Ratio),
             "optimal-only" => Ok(Scoring::OptimalOnly),
             "any-solution" => Ok(Scoring::AnySolution),

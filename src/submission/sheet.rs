@@ -141,7 +141,10 @@ impl Sheet {
                 .unwrap_or(cell)
                 .trim_start_matches('\'');
             // A program that took the ids for numbers writes `4101.0`.
-            let cell = cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(cell);
+            let cell = cell
+                .strip_suffix(".0")
+                .filter(|whole| whole.parse::<u64>().is_ok())
+                .unwrap_or(cell);
             match self.platform {
                 Some(Platform::Moodle) if column == self.id_columns[0] => {
                     participant(cell).unwrap_or_default()

@@ -35,6 +35,7 @@ fn each_key_changes_the_score_as_documented() {
         ("scoring: [{within: 10%, share: 0.9}, {within: 2, share: 0.5}]", "durrr", 5.0),
         ("scoring: [{within: 10%, share: 0.9}]", "durrr", 0.0),
         ("metric: pushes", "durrr", 10.0),
+        ("Metric: PUSHES\nPoints: '2.5'\nScoring: Ratio\nwords: {Este: Right}", "du este r r", 2.5),
         ("on_illegal: skip", "urrr", 7.5),
         ("words: {derecha: right, d: right}", "Derecha d derecha", 10.0),
         ("extract: 'PLAN: (.*)'", "path: dd\nPLAN: rrr\nUp", 10.0),

@@ -28,7 +28,9 @@ pub(super) fn read_levels(
     // Lone rows of one width are a board with a blank line after each row.
     let mut spaced = Block::default();
     let mut take = |block: Block<'_>| {
-        if !block.rows.is_empty() && (is_only_line && !block.rows.iter().all(Row::is_all_digits) || !block.is_ornament()) {
+        if !block.rows.is_empty()
+            && (is_only_line && !block.rows.iter().all(Row::is_all_digits) || !block.is_ornament())
+        {
             levels.push((block.span().start, block.level(file)));
         }
     };
@@ -150,7 +152,8 @@ impl<'a> Block<'a> {
     /// Whether `row` is as wide as the last row, with only blank lines between them.
     fn is_continued_by(&self, row: &Row<'_>, file: Snippet<'_>) -> bool {
         self.rows.last().is_some_and(|last| {
-            let between = file.slice(last.line.span().end - file.start, row.line.start - file.start);
+            let between =
+                file.slice(last.line.span().end - file.start, row.line.start - file.start);
             last.cells.len() == row.cells.len() && between.is_blank()
         })
     }

@@ -3,8 +3,10 @@
 //! Duplicate keys win silently in its maps, aliases can blow a small file up, and deep brackets
 //! take quadratic time. So every document is surveyed before it is read into types.
 
+mod lenient;
+mod survey;
+
 use std::cell::Cell;
-use std::collections::HashSet;
 use std::fmt;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
@@ -13,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 use crate::text::{closest, listed, quoted};
+use lenient::Lenient;
+use survey::Survey;
 
 const DEEPEST_BRACKETS: usize = 256;
 
@@ -34,7 +38,7 @@ pub(crate) fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic
     let room = room_for(source);
     Survey(&room)
         .deserialize(document())
-        .and_then(|_| T::deserialize(document()))
+        .and_then(|_| T::deserialize(Lenient(document())))
         .map_err(|error| explain(source, &error))
 }
 
@@ -99,99 +103,6 @@ fn explain(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
             finding.help("indent with spaces: YAML allows no tabs there")
         }
         _ => finding,
-    }
-}
-
-/// Walks a document, charging for its size. A scalar's text comes back, to compare keys by.
-#[derive(Clone, Copy)]
-struct Survey<'a>(&'a Cell<usize>);
-
-impl Survey<'_> {
-    fn charge<E: de::Error>(self, text: impl ToString) -> Result<String, E> {
-        let text = text.to_string();
-        let left = self.0.get().checked_sub(text.len() + 8);
-        self.0.set(left.ok_or_else(|| {
-            E::custom("aliases expand this file past the limit of 16 times its size")
-        })?);
-        Ok(text)
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Survey<'_> {
-    type Value = String;
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<String, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! charge_scalars {
-    ($($method:ident: $kind:ty),*) => {$(
-        fn $method<E: de::Error>(self, value: $kind) -> Result<String, E> {
-            self.charge(value)
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Survey<'_> {
-    type Value = String;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("plain YAML")
-    }
-
-    charge_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
-    charge_scalars!(visit_f64: f64, visit_str: &str);
-
-    fn visit_unit<E: de::Error>(self) -> Result<String, E> {
-        self.charge("")
-    }
-
-    fn visit_none<E: de::Error>(self) -> Result<String, E> {
-        self.charge("")
-    }
-
-    fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<String, A::Error> {
-        de::VariantAccess::newtype_variant_seed(tagged.variant_seed(self)?.1, self)
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<String, A::Error> {
-        while items.next_element_seed(self)?.is_some() {}
-        self.charge("")
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<String, A::Error> {
-        let mut keys = HashSet::new();
-        while entries.next_key_seed(Key(self, &mut keys))?.is_some() {
-            entries.next_value_seed(self)?;
-        }
-        self.charge("")
-    }
-}
-
-/// A map's key, refused where it stands if the map already has it.
-struct Key<'a>(Survey<'a>, &'a mut HashSet<String>);
-
-impl<'de> DeserializeSeed<'de> for Key<'_> {
-    type Value = ();
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl Visitor<'_> for Key<'_> {
-    type Value = ();
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a plain key")
-    }
-
-    fn visit_str<E: de::Error>(self, key: &str) -> Result<(), E> {
-        match self.1.insert(self.0.charge::<E>(key)?) {
-            true => Ok(()),
-            false => Err(E::custom(format!("the key {} comes twice", quoted(key)))),
-        }
     }
 }
 
