@@ -10,6 +10,7 @@ mod faults;
 mod formats;
 mod limits;
 mod pack;
+mod pages;
 mod platforms;
 mod policy;
 mod run;
@@ -17,3 +18,8 @@ mod run_records;
 mod sample;
 mod spec;
 mod support;
+#[cfg(unix)]
+mod terminal;
+mod terminal_piped;
+#[cfg(unix)]
+mod terminal_pty;

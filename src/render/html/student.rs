@@ -195,3 +195,50 @@ fn chips(comparison: &Comparison) -> Vec<(&'static str, String)> {
         .then(|| ("gap", "… the rest is in this level's .diff file".to_owned()));
     comparison.lines.iter().take(MOST_DIFF_LINES).map(chip).chain(rest).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Diagnostic;
+    use crate::report::Ending;
+
+    fn sheet(results: Vec<LevelResult>, warnings: usize) -> Sheet {
+        let finding = Finding::new(Tone::Warning, Diagnostic::new("a line was ignored ".repeat(20)));
+        let level = |result| LevelFeedback {
+            result,
+            findings: vec![finding.clone(); warnings],
+            comparison: None,
+            films: Vec::new(),
+        };
+        Sheet::of_check(None, results.into_iter().map(level).collect())
+    }
+
+    #[test]
+    fn a_run_and_a_provisional_score_are_shown() {
+        let run = Run {
+            ending: Ending::Crashed,
+            message: String::new(),
+            cpu_seconds: 0.25,
+            peak_megabytes: 12.0,
+            stderr: "Traceback:\n\tin <module>\u{1b}[2J\n".to_owned(),
+        };
+        let score = Some(Points::whole(5));
+        let crashed = LevelResult { verdict: Verdict::Crashed, score, run: Some(run), ..LevelResult::default() };
+        let unproved = LevelResult { verdict: Verdict::Unproved, score, provisional: true, ..LevelResult::default() };
+        let html = page(&sheet(vec![crashed, unproved], 0)).unwrap();
+        for expected in [
+            "0.25 s, 12 MB",
+            "<details open>",
+            "Traceback:\n    in &#60;module&#62;\\u{1b}[2J\n",
+            "<small>provisional</small>",
+        ] {
+            assert!(html.contains(expected), "no {expected} in {html}");
+        }
+    }
+
+    #[test]
+    fn text_alone_does_not_take_a_page_past_its_limit() {
+        let html = page(&sheet(vec![LevelResult::default(); 300], 20)).unwrap();
+        assert!(html.len() < MOST_BYTES && html.contains("cut short") && html.contains("level-300"));
+    }
+}
