@@ -38,6 +38,7 @@ mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod games;
+mod generate;
 mod grading;
 mod grid;
 mod points;
@@ -51,6 +52,7 @@ mod search;
 mod source;
 mod submission;
 mod text;
+mod textbook;
 mod workflow;
 mod yaml;
 

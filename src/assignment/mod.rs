@@ -9,6 +9,7 @@ mod overrides;
 mod paths;
 mod project;
 mod run;
+mod schema;
 mod scoring;
 mod spec;
 
@@ -24,6 +25,7 @@ pub(crate) use overrides::{Extension, ManualScore, Overrides};
 pub(crate) use paths::{STUDENT, files_under};
 pub(crate) use project::{folders_above, spec_named, specs_above};
 pub(crate) use run::Program;
+pub(crate) use schema::spec_schema;
 pub(crate) use scoring::Scoring;
 pub(crate) use spec::{Entry, Feedback, Spec};
 

@@ -19,10 +19,13 @@ pub(crate) enum Scoring {
     Bands(Vec<Band>),
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Band {
+    /// How much longer than the best the plan may be: a number, or a percentage.
     within: Amount,
+    /// The share of the points, from 0 to 1 or as a percentage.
+    #[schemars(with = "Amount")]
     #[serde(deserialize_with = "share")]
     share: f64,
 }
@@ -38,7 +41,7 @@ fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
 }
 
 impl Scoring {
-    const NAMES: [&str; 3] = ["ratio", "optimal-only", "any-solution"];
+    pub(super) const NAMES: [&str; 3] = ["ratio", "optimal-only", "any-solution"];
 
     /// The score for `cost` where `best` is less, and how it came about.
     pub(crate) fn score(&self, points: Points, best: u64, cost: u64) -> (Points, String) {

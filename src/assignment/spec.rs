@@ -82,7 +82,7 @@ macro_rules! with_rule_keys {
     };
     (@declare $(#[$meta:meta])* $name:ident { $($required:tt)* } { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+        #[derive(Clone, Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
         #[serde(deny_unknown_fields)]
         pub(crate) struct $name {
             $($required)*
@@ -96,6 +96,7 @@ with_rule_keys! {
     struct Spec {
         /// The levels, by paths relative to this file.
         #[serde(deserialize_with = "entries")]
+        #[schemars(schema_with = "super::schema::levels")]
         pub(crate) levels: Vec<Entry>,
     } optional {
         /// The heading of the reports.

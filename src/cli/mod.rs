@@ -1,5 +1,6 @@
 //! The command line: one file per command. The only code that prints or exits.
 
+mod algorithms;
 mod cache;
 mod changes;
 mod check;
@@ -9,12 +10,16 @@ mod console;
 mod diff;
 mod export;
 mod flags;
+mod generate;
+mod init;
+mod inspect;
 mod invocation;
 mod lock;
 mod pack;
 mod play;
 mod replay;
 mod run;
+mod schema;
 mod solve;
 mod terminal;
 
@@ -73,6 +78,11 @@ enum Command {
     Run(run::Arguments),
     Pack(pack::Arguments),
     Changes(changes::Arguments),
+    Init(init::Arguments),
+    Generate(generate::Arguments),
+    Inspect(inspect::Arguments),
+    Algorithms(algorithms::Arguments),
+    Schema(schema::Arguments),
     Cache(cache::Arguments),
     Completions(completions::Arguments),
     Man(completions::ManArguments),
@@ -92,6 +102,11 @@ impl Command {
             Self::Run(arguments) => arguments.run(console),
             Self::Pack(arguments) => arguments.run(console),
             Self::Changes(arguments) => arguments.run(console),
+            Self::Init(arguments) => arguments.run(console),
+            Self::Generate(arguments) => arguments.run(console),
+            Self::Inspect(arguments) => arguments.run(console),
+            Self::Algorithms(arguments) => arguments.run(console),
+            Self::Schema(arguments) => arguments.run(console),
             Self::Cache(arguments) => arguments.run(console),
             Self::Completions(arguments) => arguments.run(console, Cli::command()),
             Self::Man(arguments) => arguments.run(console, Cli::command()),

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effort, Guide, Look, Reading, Scene, Settings, Step};
+use super::{
+    Effort, Facts, Generator, Guide, Look, Order, Reading, Scene, Searchable, Settings, Step,
+};
 use crate::diagnostic::Flaw;
 use crate::grid::Size;
 use crate::search::{Budget, Machine, Outcome};
@@ -23,6 +25,11 @@ pub(crate) trait Game: Sync {
     /// Builds and stores whatever large tables the solver would otherwise build when needed.
     fn warm(&self, _machine: &Machine) -> Result<(), String> {
         Ok(())
+    }
+
+    /// A maker of such levels, or why there can be none. `None` if the game makes no levels.
+    fn generator(&self, _order: &Order) -> Option<Result<Box<dyn Generator>, String>> {
+        None
     }
 }
 
@@ -81,6 +88,16 @@ pub(crate) trait Puzzle: Send + Sync {
 
     /// The ways in which a student could have understood the rules or the notation otherwise.
     fn rereadings(&self) -> Vec<Rereading>;
+
+    /// The game's own part of `grade inspect`. Counts stop at `cap`.
+    fn facts(&self, _cap: u64) -> Facts {
+        Facts::default()
+    }
+
+    /// The level for the textbook algorithms, if the game has a [`Space`](super::Space).
+    fn space(&self) -> Option<Box<dyn Searchable + '_>> {
+        None
+    }
 }
 
 /// A level being played: the simulator that judges students. It is plain rather than fast.

@@ -6,4 +6,4 @@ mod solve;
 
 pub(crate) use cache::{Cache, Usage};
 pub(crate) use lock::Lock;
-pub(crate) use solve::{Limits, Reference, Solver};
+pub(crate) use solve::{Limits, Reference, Solver, confirm};

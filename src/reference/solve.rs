@@ -151,7 +151,7 @@ impl Solver {
 }
 
 /// Writes a solver's plan out, reads it back and replays it, exactly like a student's.
-fn confirm(level: &Level, outcome: Outcome<Step>) -> Result<Reference, String> {
+pub(crate) fn confirm(level: &Level, outcome: Outcome<Step>) -> Result<Reference, String> {
     let replayed = |plan: &[Step]| {
         let written = Source::new("", &level.puzzle.write_plan(plan));
         let read = level

@@ -1,5 +1,6 @@
 //! Finished results as text, one file per output. Nothing here computes a result or writes a file.
 
+pub(crate) mod algorithms;
 pub(crate) mod board;
 pub(crate) mod changes;
 pub(crate) mod check;
@@ -7,9 +8,12 @@ pub(crate) mod class_table;
 pub(crate) mod csv;
 pub(crate) mod diff;
 pub(crate) mod finding;
+pub(crate) mod generate;
 pub(crate) mod github;
 pub(crate) mod gradescope;
 pub(crate) mod html;
+pub(crate) mod init;
+pub(crate) mod inspect;
 pub(crate) mod json;
 pub(crate) mod junit;
 mod paint;

@@ -1,15 +1,20 @@
 //! Results as plain data. `report.json` is these types, so later releases must go on reading them:
 //! a field that is added needs `#[serde(default)]`.
 
+mod algorithms;
 mod bounds;
 mod change;
 mod class;
 mod feedback;
 mod film;
 mod overview;
+mod generate;
+mod init;
+mod inspect;
 mod result;
 mod run;
 
+pub(crate) use algorithms::{TrialRow, TrialStatus};
 pub(crate) use bounds::{Bounds, Solved, Status};
 pub(crate) use change::{Change, LevelChange};
 pub(crate) use class::{
@@ -19,6 +24,9 @@ pub(crate) use class::{
 pub(crate) use feedback::{Comparison, DiffLine, Finding, LevelFeedback, Parting, Sheet, Tone};
 pub(crate) use film::{Cutter, Film, Moment, MomentKind, Remark, Still};
 pub(crate) use overview::{CommonFailure, Overview, Standing, Symptom, Tally};
+pub(crate) use generate::{Generated, GeneratedLevel};
+pub(crate) use init::Started;
+pub(crate) use inspect::{Difficulty, Inspection};
 pub(crate) use result::{Hint, LevelResult, Manual, Requirement, Verdict};
 pub(crate) use run::{Ending, LevelRun, Run, StudentRuns};
 

@@ -1,5 +1,6 @@
 //! One function per job, for the library and the command line alike. Nothing here prints.
 
+pub(crate) mod algorithms;
 pub(crate) mod changes;
 pub(crate) mod check;
 pub(crate) mod class;
@@ -7,6 +8,10 @@ mod desk;
 pub(crate) mod diff;
 pub(crate) mod export;
 mod feedback;
+mod fresh;
+pub(crate) mod generate;
+pub(crate) mod init;
+pub(crate) mod inspect;
 pub(crate) mod levels;
 pub(crate) mod lock;
 pub(crate) mod pack;
@@ -15,6 +20,7 @@ mod references;
 pub(crate) mod replay;
 #[cfg(unix)]
 pub(crate) mod run;
+pub(crate) mod schema;
 pub(crate) mod solve;
 
 use std::path::{Path, PathBuf};

@@ -2,14 +2,19 @@
 
 mod axes;
 mod board;
+mod deduction;
+mod facts;
 mod formats;
+mod generator;
 mod plan;
 mod rules;
 mod solver;
+mod space;
 
 use crate::diagnostic::Flaw;
 use crate::puzzle::{
-    Drawn, Effort, Game, Guide, Position, Puzzle, Reading, Rereading, Settings, Step, Style,
+    Drawn, Effort, Facts, Game, Generator, Guide, Order, Position, Puzzle, Reading, Rereading,
+    Searchable, Settings, Step, Style,
 };
 use crate::search::{Budget, Outcome};
 use crate::source::Snippet;
@@ -26,6 +31,10 @@ impl Game for Akari {
 
     fn extensions(&self) -> &'static [&'static str] {
         &["akari", "lup", "pzprv3"]
+    }
+
+    fn generator(&self, order: &Order) -> Option<Result<Box<dyn Generator>, String>> {
+        Some(generator::new(order))
     }
 
     fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
@@ -90,6 +99,14 @@ impl Puzzle for AkariPuzzle {
 
     fn guide(&self, optimum: Option<u64>, effort: Effort) -> Box<dyn Guide> {
         solver::guide(&self.board, optimum, effort)
+    }
+
+    fn facts(&self, cap: u64) -> Facts {
+        facts::of(&self.board, &*self.start(), cap)
+    }
+
+    fn space(&self) -> Option<Box<dyn Searchable + '_>> {
+        Some(Box::new(space::Lightings::new(&self.board)))
     }
 
     fn rereadings(&self) -> Vec<Rereading> {

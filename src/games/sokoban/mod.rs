@@ -2,15 +2,20 @@
 
 mod board;
 mod dead_ends;
+mod facts;
 mod formats;
+mod generator;
+mod matching;
+mod rooms;
 mod rules;
 mod solver;
+mod space;
 
 use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
 use crate::diagnostic::Flaw;
 use crate::puzzle::{
-    Drawn, Effort, Game, Guide, Metric, Position, Puzzle, Reading, Rereading, Settings, Slip, Step,
-    Style,
+    Drawn, Effort, Facts, Game, Generator, Guide, Metric, Order, Position, Puzzle, Reading,
+    Rereading, Searchable, Settings, Slip, Step, Style,
 };
 use crate::search::{Budget, Outcome};
 use crate::source::Snippet;
@@ -26,6 +31,10 @@ impl Game for Sokoban {
 
     fn extensions(&self) -> &'static [&'static str] {
         &["xsb", "brd", "sok", "slc"]
+    }
+
+    fn generator(&self, order: &Order) -> Option<Result<Box<dyn Generator>, String>> {
+        Some(generator::new(order))
     }
 
     fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
@@ -92,6 +101,14 @@ impl Puzzle for SokobanPuzzle {
 
     fn guide(&self, optimum: Option<u64>, effort: Effort) -> Box<dyn Guide> {
         solver::guide(&self.board, self.metric, optimum, effort)
+    }
+
+    fn facts(&self, _cap: u64) -> Facts {
+        facts::of(&self.board)
+    }
+
+    fn space(&self) -> Option<Box<dyn Searchable + '_>> {
+        Some(Box::new(space::Floorplan::new(&self.board, self.metric)))
     }
 
     fn rereadings(&self) -> Vec<Rereading> {

@@ -1,18 +1,21 @@
 //! Sliding tiles: slide numbered tiles through one blank until they stand as in the goal.
 
 mod board;
+mod facts;
 mod formats;
+mod generator;
 mod goals;
 mod measures;
 mod rules;
 mod solver;
+mod space;
 
 use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
 use crate::diagnostic::Flaw;
 use crate::grid::Direction;
 use crate::puzzle::{
-    Answer, Directions, Drawn, Effort, Game, Goal, Guide, Position, Puzzle, Reading, Rereading,
-    Settings, Slip, Step, Style,
+    Answer, Directions, Drawn, Effort, Facts, Game, Generator, Goal, Guide, Order, Position,
+    Puzzle, Reading, Rereading, Searchable, Settings, Slip, Step, Style,
 };
 use crate::search::{Budget, Machine, Outcome};
 use crate::source::Snippet;
@@ -28,6 +31,10 @@ impl Game for Tiles {
 
     fn extensions(&self) -> &'static [&'static str] {
         &["tiles"]
+    }
+
+    fn generator(&self, order: &Order) -> Option<Result<Box<dyn Generator>, String>> {
+        Some(generator::new(order))
     }
 
     fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
@@ -146,6 +153,14 @@ impl Puzzle for TilesPuzzle {
 
     fn guide(&self, optimum: Option<u64>, effort: Effort) -> Box<dyn Guide> {
         solver::guide(&self.board, optimum, effort)
+    }
+
+    fn facts(&self, _cap: u64) -> Facts {
+        facts::of(self)
+    }
+
+    fn space(&self) -> Option<Box<dyn Searchable + '_>> {
+        Some(Box::new(space::Arrangements::new(&self.board)))
     }
 
     fn rereadings(&self) -> Vec<Rereading> {

@@ -1,0 +1,126 @@
+//! The JSON Schema of specs: derived from the types, and widened to all that their readers take.
+//!
+//! It may pass a spec that the reader refuses, such as one with an unknown time zone, but never the
+//! other way round.
+
+use std::borrow::Cow;
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{self, DeserializeOwned, IntoDeserializer};
+use serde_json::{Value, json};
+
+use super::scoring::Band;
+use super::spec::{GameName, Pattern};
+use super::{Amount, Entry, Feedback, LatePenalty, Moment, Period, Scoring, Spec};
+use crate::games;
+use crate::grid::Direction;
+use crate::points::Points;
+use crate::puzzle::{Coordinates, Directions, Goal, Metric, OnIllegal, Origin, Symbol};
+
+/// Draft 7 is the newest that every YAML editor knows.
+pub(crate) fn spec_schema() -> Schema {
+    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(any_scalar_is_text));
+    settings.into_generator().into_root_schema_for::<Spec>()
+}
+
+/// Where free text is wanted, YAML's `2026`, `true` and `~` are read as they are written.
+fn any_scalar_is_text(schema: &mut Schema) {
+    let is_text = [json!("string"), json!(["string", "null"])]
+        .iter()
+        .any(|kind| schema.get("type") == Some(kind));
+    if is_text && ["enum", "pattern", "minLength"].iter().all(|&key| schema.get(key).is_none()) {
+        schema.insert("type".to_owned(), json!(["string", "number", "boolean", "null"]));
+    }
+}
+
+/// `levels`: one path, or a list of paths and entries.
+pub(super) fn levels(generator: &mut SchemaGenerator) -> Schema {
+    let path = json!({"type": "string", "minLength": 1});
+    let item = json!({"anyOf": [path, generator.subschema_for::<Entry>()]});
+    json_schema!({"anyOf": [{"type": "array", "minItems": 1, "items": item}, path]})
+}
+
+/// Every word that an enum's reader takes, aliases included, which the derive would leave out.
+fn words<T: DeserializeOwned>() -> Schema {
+    #[derive(Debug, Default, thiserror::Error)]
+    #[error("expected one of {0:?}")]
+    struct Expected(&'static [&'static str]);
+
+    impl de::Error for Expected {
+        fn custom<M>(_: M) -> Self {
+            Self::default()
+        }
+
+        fn unknown_variant(_: &str, words: &'static [&'static str]) -> Self {
+            Self(words)
+        }
+    }
+
+    let refusal: Option<Expected> = T::deserialize("".into_deserializer()).err();
+    json_schema!({"type": "string", "enum": refusal.unwrap_or_default().0})
+}
+
+fn game_names() -> Schema {
+    let in_any_case = |name: &str| {
+        name.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>()
+    };
+    let pattern = format!("^({})$", games::names().map(in_any_case).collect::<Vec<_>>().join("|"));
+    json_schema!({"anyOf": [{"enum": games::names().collect::<Vec<_>>()}, {"type": "string", "pattern": pattern}]})
+}
+
+fn scoring(generator: &mut SchemaGenerator) -> Schema {
+    let bands = generator.subschema_for::<Option<Vec<Band>>>();
+    json_schema!({"anyOf": [{"enum": Scoring::NAMES}, bands, map(json!({"bands": bands}), "bands")]})
+}
+
+fn late_penalty(generator: &mut SchemaGenerator) -> Schema {
+    let (amount, optional) =
+        (generator.subschema_for::<Amount>(), generator.subschema_for::<Option<Amount>>());
+    let unset = json!({"type": "null"});
+    json_schema!({"anyOf": [
+        map(json!({"flat": amount, "per_day": unset, "cap": unset}), "flat"),
+        map(json!({"flat": unset, "per_day": amount, "cap": optional}), "per_day"),
+    ]})
+}
+
+fn map(properties: Value, required: &str) -> Value {
+    json!({"type": "object", "properties": properties, "required": [required], "additionalProperties": false})
+}
+
+/// For the types that have a reader of their own.
+macro_rules! describe {
+    ($($kind:ident => $schema:expr,)*) => {$(
+        impl JsonSchema for $kind {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($kind).into()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                let schema: fn(&mut SchemaGenerator) -> Schema = $schema;
+                schema(generator)
+            }
+        }
+    )*};
+}
+
+describe! {
+    Coordinates => |_| words::<Coordinates>(),
+    Direction => |_| words::<Direction>(),
+    Directions => |_| words::<Directions>(),
+    Feedback => |_| words::<Feedback>(),
+    Goal => |_| words::<Goal>(),
+    Metric => |_| words::<Metric>(),
+    OnIllegal => |_| words::<OnIllegal>(),
+    Symbol => |_| words::<Symbol>(),
+    GameName => |_| game_names(),
+    LatePenalty => late_penalty,
+    Scoring => scoring,
+    Origin => |_| json_schema!({"enum": [Origin::Zero, Origin::One]}),
+    Points => |_| json_schema!({"type": "number", "minimum": 0, "maximum": 1_000_000_000}),
+    Amount => |_| json_schema!({"type": ["number", "string"], "minimum": 0, "pattern": "[0-9]", "examples": ["10%", 2]}),
+    Moment => |_| json_schema!({"type": "string", "pattern": "[0-9]:[0-9]", "examples": ["2030-03-01 23:59 Europe/Madrid"]}),
+    Period => |_| json_schema!({"type": ["string", "integer"], "minimum": 0, "maximum": 0, "examples": ["15m", "3 days"]}),
+    Pattern => |_| json_schema!({"type": "string"}),
+}

@@ -1,0 +1,56 @@
+//! `grade init`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Format, Output, Setup};
+use super::generate::Wishes;
+use crate::diagnostic::Failure;
+use crate::generate::seed_of;
+use crate::render;
+use crate::workflow::init::init;
+
+/// Start an assignment here: a commented spec, its levels, and a folder for the submissions
+///
+/// With no LEVEL, it generates levels of --game, or else of every game. It overwrites nothing.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:
+  grade init hw1
+  grade init hw2 boards/*.brd collection.sok:3-7 --metric pushes
+  grade init hw3 --game tiles --size 3x3 --optimum 15..25 --count 10",
+    mut_arg("count", |count| count.help("How many levels of each game [default: 3]")),
+    mut_arg("seed", |seed| seed.help("Chooses the levels [default: follows from NAME]")),
+    mut_arg("game", |game| game.help("The game to generate, or of a level whose file extension names none")),
+    mut_arg("time_limit", |limit| limit.hide(true)),
+    mut_arg("memory_limit", |limit| limit.hide(true))
+)]
+pub(super) struct Arguments {
+    /// The assignment's name, such as hw1
+    name: String,
+    /// The levels to copy in: files, FILE:N, FILE:N-M or folders; `-` is standard input
+    #[arg(value_name = "LEVEL", conflicts_with = "Wishes")]
+    levels: Vec<PathBuf>,
+    #[command(flatten)]
+    wishes: Wishes,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = self.setup.context(console, None);
+        let batch = self.wishes.batch(&context.flags, 3, seed_of(&self.name));
+        let started = init(&context, &self.name, &self.levels, &batch)?;
+        console.print(&match self.output.format {
+            Format::Text => render::init::text(&started),
+            Format::Json => render::json::document(&started),
+        })?;
+        Ok(Exit::Done)
+    }
+}

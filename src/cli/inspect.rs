@@ -1,0 +1,41 @@
+//! `grade inspect`.
+
+use clap::Args;
+
+use super::Exit;
+use super::console::Console;
+use super::flags::{Format, Output, Setup};
+use super::solve::Levels;
+use crate::diagnostic::Failure;
+use crate::render;
+use crate::workflow::inspect::inspect;
+
+/// Draw levels and say what is known of them: solvability, optimum, optimal plans, difficulty
+#[derive(Args)]
+#[command(after_help = "Examples:
+  grade inspect maze.xsb
+  grade inspect specs/hw1.yaml --format json
+  echo 283164705 | grade inspect - --goal snail")]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    levels: Levels,
+    /// Stop counting plans and solutions at this many
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..))]
+    cap: u64,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+impl Arguments {
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
+        let context = self.setup.context(console, self.levels.spec.spec);
+        let levels = inspect(&context, &self.levels.names, self.cap)?;
+        console.print(&match self.output.format {
+            Format::Text => render::inspect::text(&levels, console.paint),
+            Format::Json => render::json::list("levels", &levels),
+        })?;
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,49 @@
+//! One row of `grade algorithms`.
+
+use serde::{Serialize, Serializer};
+
+use crate::puzzle::{Algorithm, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TrialStatus {
+    Solved,
+    /// The search ran out of states.
+    Unsolvable,
+    NodeLimit,
+    TimeLimit,
+    MemoryLimit,
+}
+
+impl TrialStatus {
+    pub(crate) fn name(self) -> &'static str {
+        ["solved", "unsolvable", "node-limit", "time-limit", "memory-limit"][self as usize]
+    }
+}
+
+impl Serialize for TrialStatus {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct TrialRow {
+    pub(crate) file: String,
+    pub(crate) number: usize,
+    pub(crate) level: String,
+    pub(crate) game: &'static str,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) heuristic: Option<&'static str>,
+    /// Whether the heuristic never overestimates.
+    pub(crate) admissible: Option<bool>,
+    pub(crate) status: TrialStatus,
+    pub(crate) cost: Option<u64>,
+    /// From grade's own solver, and only when proved.
+    pub(crate) optimum: Option<u64>,
+    /// `cost` less `optimum`.
+    pub(crate) excess: Option<u64>,
+    #[serde(flatten)]
+    pub(crate) tally: Tally,
+    pub(crate) seconds: f64,
+    pub(crate) plan: Option<String>,
+}

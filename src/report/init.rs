@@ -1,0 +1,14 @@
+//! What `grade init` wrote.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Started {
+    pub(crate) spec: String,
+    pub(crate) schema_file: String,
+    pub(crate) levels: Vec<String>,
+    /// The folder for the students' folders.
+    pub(crate) submissions: String,
+    /// The command to run next, word by word.
+    pub(crate) next: Vec<String>,
+}

@@ -1,0 +1,64 @@
+//! What `grade inspect` knows of a level.
+
+use serde::{Serialize, Serializer};
+
+use super::Solved;
+use crate::puzzle::{Measure, Scene};
+
+/// By the states that plain breadth-first search expands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Difficulty {
+    Trivial,
+    Easy,
+    Medium,
+    Hard,
+    /// The search used up its nodes.
+    OutOfReach,
+}
+
+impl Difficulty {
+    pub(crate) fn name(self) -> &'static str {
+        ["trivial", "easy", "medium", "hard", "out-of-reach"][self as usize]
+    }
+}
+
+impl Serialize for Difficulty {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Inspection {
+    #[serde(flatten)]
+    pub(crate) solved: Solved,
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) solvable: Option<bool>,
+    pub(crate) reason: String,
+    pub(crate) optimum: Option<u64>,
+    pub(crate) max_length: Option<u64>,
+    pub(crate) difficulty: Option<Difficulty>,
+    /// By plain breadth-first search.
+    pub(crate) expanded: Option<u64>,
+    /// The count of optimal plans, then the game's own measures.
+    #[serde(flatten, serialize_with = "by_key")]
+    pub(crate) measures: Vec<Measure>,
+    #[serde(rename = "board", serialize_with = "drawn")]
+    pub(crate) scene: Scene,
+    #[serde(skip)]
+    pub(crate) other_scenes: Vec<(String, Scene)>,
+}
+
+fn by_key<S: Serializer>(measures: &[Measure], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(measures.iter().map(|measure| (measure.key, &measure.value)))
+}
+
+/// A string for each row, with spaces between the cells if any takes several characters.
+fn drawn<S: Serializer>(scene: &Scene, serializer: S) -> Result<S::Ok, S::Error> {
+    let gap = if scene.cells.iter().any(|look| look.glyph().len() > 1) { " " } else { "" };
+    let rows = scene.cells.chunks(scene.size.cols);
+    serializer.collect_seq(
+        rows.map(|row| row.iter().map(|look| look.glyph()).collect::<Vec<_>>().join(gap)),
+    )
+}
