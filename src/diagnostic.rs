@@ -41,8 +41,7 @@ impl Place {
         let (before, rest) = source.text().split_at(source.text().floor_char_boundary(span.start));
         let lead = before.rsplit('\n').next().unwrap_or_default();
         let rest = rest.split('\n').next().unwrap_or_default();
-        let (marked, tail) =
-            rest.split_at(rest.floor_char_boundary(span.end.saturating_sub(span.start)));
+        let (marked, tail) = rest.split_at(rest.floor_char_boundary(span.end.saturating_sub(span.start)));
         let column = lead.chars().count() + 1;
         let shown = |part: &str| text::printable(&part.replace('\t', " ")).into_owned();
         let mut excerpt = match lead.char_indices().nth_back(Self::CONTEXT) {
@@ -77,10 +76,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(source: &Source, span: Option<Span>, message: impl Into<String>) -> Self {
-        Self {
-            place: span.map(|span| Place::of(source, span)),
-            ..Self::about(source.name(), message)
-        }
+        Self { place: span.map(|span| Place::of(source, span)), ..Self::about(source.name(), message) }
     }
 
     /// A failure to `verb` a file.
@@ -120,9 +116,7 @@ impl From<Diagnostic> for Failure {
 
 impl Failure {
     /// All the values, or all the reasons.
-    pub(crate) fn gather<T, E: Into<Self>>(
-        results: impl IntoIterator<Item = Result<T, E>>,
-    ) -> Result<Vec<T>, Self> {
+    pub(crate) fn gather<T, E: Into<Self>>(results: impl IntoIterator<Item = Result<T, E>>) -> Result<Vec<T>, Self> {
         let (mut values, mut reasons) = (Vec::new(), Vec::new());
         for result in results {
             match result {

@@ -54,18 +54,9 @@ impl Default for Options {
 
 impl Options {
     fn context(&self) -> Context<'static> {
-        let limits = Limits {
-            jobs: self.jobs.max(1),
-            time: self.time_limit,
-            memory_bytes: self.memory_limit_bytes,
-        };
+        let limits = Limits { jobs: self.jobs.max(1), time: self.time_limit, memory_bytes: self.memory_limit_bytes };
         let solver = Solver::new(limits, Cache::at(self.cache.clone()), Arc::new(Silent));
-        Context {
-            solver,
-            flags: Default::default(),
-            spec: self.spec.clone(),
-            warn: Box::new(|_| {}),
-        }
+        Context { solver, flags: Default::default(), spec: self.spec.clone(), warn: Box::new(|_| {}) }
     }
 }
 
@@ -94,10 +85,7 @@ impl Level {
     /// # Errors
     /// If one is not a valid level, or the spec in `options` is broken.
     pub fn parse(file_name: &str, text: &str, options: &Options) -> Result<Vec<Self>, Error> {
-        let targets = workflow::levels::in_text(
-            &options.context(),
-            Source::decode(file_name, text.as_bytes()),
-        );
+        let targets = workflow::levels::in_text(&options.context(), Source::decode(file_name, text.as_bytes()));
         Ok(targets.map_err(Error)?.into_iter().map(Self).collect())
     }
 
@@ -129,11 +117,7 @@ impl Level {
     /// If the level comes from a spec whose lock file is damaged.
     pub fn check(&self, plan: &str, options: &Options) -> Result<Judgement, Error> {
         let source = Source::decode("plan", plan.as_bytes());
-        Ok(Judgement::of(
-            &workflow::check::check_text(&options.context(), &self.0, source)
-                .map_err(Error)?
-                .result,
-        ))
+        Ok(Judgement::of(&workflow::check::check_text(&options.context(), &self.0, source).map_err(Error)?.result))
     }
 }
 
@@ -205,11 +189,7 @@ pub struct Grade {
 ///
 /// # Errors
 /// If a spec, a level, a lock or the overrides are broken, or a report cannot be written.
-pub fn grade_class(
-    path: impl AsRef<Path>,
-    reports: Option<&Path>,
-    options: &Options,
-) -> Result<Vec<Grade>, Error> {
+pub fn grade_class(path: impl AsRef<Path>, reports: Option<&Path>, options: &Options) -> Result<Vec<Grade>, Error> {
     let job = ClassJob {
         delivery: Delivery { path: path.as_ref().to_owned(), ..Delivery::default() },
         out: reports.map(Path::to_owned),

@@ -19,17 +19,13 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 ///
 /// A symbolic link at `path` is replaced, never followed. Nothing is synced to disk: all that we
 /// write can be made again, and what is read back carries a checksum.
-pub(crate) fn write_atomically_with(
-    path: &Path,
-    fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
-) -> io::Result<()> {
+pub(crate) fn write_atomically_with(path: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> io::Result<()> {
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     // Opened by hand so that the file gets the user's usual permissions, not a secret's.
-    let mut unfinished =
-        tempfile::Builder::new().prefix(UNFINISHED_PREFIX).make_in(folder, |name| {
-            fs::File::options().read(true).write(true).create_new(true).open(name)
-        })?;
+    let mut unfinished = tempfile::Builder::new()
+        .prefix(UNFINISHED_PREFIX)
+        .make_in(folder, |name| fs::File::options().read(true).write(true).create_new(true).open(name))?;
     fill(unfinished.as_file_mut())?;
     unfinished.persist(path).map(drop).map_err(|failure| failure.error)
 }
@@ -44,11 +40,9 @@ pub(crate) fn safe_name(name: &str) -> String {
     const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
     let is_plain = |c: char| !text::steers(c) && !r#"/\:*?"<>|"#.contains(c);
     let stem = name.split('.').next().unwrap_or_default().to_lowercase();
-    let is_device =
-        stem.len() <= 4 && DEVICES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_device = stem.len() <= 4 && DEVICES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
     let has_plain_ends = !name.starts_with(['.', ' ']) && !name.ends_with(['.', ' ']);
-    if (1..=120).contains(&name.len()) && name.chars().all(is_plain) && has_plain_ends && !is_device
-    {
+    if (1..=120).contains(&name.len()) && name.chars().all(is_plain) && has_plain_ends && !is_device {
         return name.to_owned();
     }
     hashed_name(name)
@@ -67,8 +61,7 @@ pub(crate) fn safe_names(names: &[&str]) -> Vec<String> {
 }
 
 fn hashed_name(name: &str) -> String {
-    let likeness: String =
-        name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    let likeness: String = name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
     format!("{likeness}-{}", &blake3::hash(name.as_bytes()).to_hex()[..8])
 }
 
@@ -85,8 +78,7 @@ mod tests {
     fn no_name_leaves_its_folder_or_meets_another() {
         assert_eq!(safe_names(&["Zoë O'Neil", "4101"]), ["Zoë O'Neil", "4101"]);
         let names = safe_names(&["..", "../x", "a/b", "a_b", "", "NUL", "com1.txt", "Ada", "ada"]);
-        let distinct: std::collections::HashSet<_> =
-            names.iter().map(|name| name.to_lowercase()).collect();
+        let distinct: std::collections::HashSet<_> = names.iter().map(|name| name.to_lowercase()).collect();
         assert_eq!(distinct.len(), names.len());
         assert!(names.iter().all(|name| !name.contains(['.', '/']) && name != "NUL"), "{names:?}");
     }

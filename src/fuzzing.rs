@@ -46,16 +46,9 @@ fn assert_plain(shown: &str) {
 /// Each game's level readers. A level that is handed on must read back as itself.
 pub fn levels(bytes: &[u8]) {
     for game in GAMES {
-        for level in
-            read(Source::decode(format!("a.{}", game.extensions()[0]), bytes)).into_iter().take(3)
-        {
+        for level in read(Source::decode(format!("a.{}", game.extensions()[0]), bytes)).into_iter().take(3) {
             let copy = read(Source::new(level.file_name("copy"), &level.text));
-            assert_eq!(
-                Vec::from_iter(copy.iter().map(|copy| &copy.hash)),
-                [&level.hash],
-                "{:?}",
-                level.text
-            );
+            assert_eq!(Vec::from_iter(copy.iter().map(|copy| &copy.hash)), [&level.hash], "{:?}", level.text);
         }
     }
 }
@@ -81,30 +74,22 @@ pub fn plans(bytes: &[u8]) {
 pub fn downloads(bytes: &[u8]) {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    let options =
-        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let (text, mut files) = (String::from_utf8_lossy(bytes), 0);
     for (name, contents) in text.lines().filter_map(|line| line.split_once('|')) {
-        let is_file =
-            name.rsplit(['/', '\\']).next().is_some_and(|last| !["", "."].contains(&last));
+        let is_file = name.rsplit(['/', '\\']).next().is_some_and(|last| !["", "."].contains(&last));
         if archive.start_file(name, options).is_ok() {
             archive.write_all(contents.replace('|', "\n").as_bytes()).unwrap();
             files += usize::from(is_file);
         }
     }
     file.write_all(archive.finish().unwrap().get_ref()).unwrap();
-    let Ok(intake) =
-        take_in(&COURSE, &Delivery { path: file.path().to_owned(), ..Delivery::default() }, None)
-    else {
+    let Ok(intake) = take_in(&COURSE, &Delivery { path: file.path().to_owned(), ..Delivery::default() }, None) else {
         return;
     };
-    let reads_as_plan =
-        |level: &Level, text: crate::source::Snippet<'_>| level.puzzle.read_plan(text).is_ok();
-    let listed: usize = intake
-        .handins
-        .iter()
-        .map(|handin| Answers::sort(handin, &COURSE, reads_as_plan).records.len())
-        .sum();
+    let reads_as_plan = |level: &Level, text: crate::source::Snippet<'_>| level.puzzle.read_plan(text).is_ok();
+    let listed: usize =
+        intake.handins.iter().map(|handin| Answers::sort(handin, &COURSE, reads_as_plan).records.len()).sum();
     assert!(listed + intake.strays.len() >= files, "{listed} + {} of {files}", intake.strays.len());
 }
 

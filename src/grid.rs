@@ -109,8 +109,7 @@ impl Size {
         may_enter: impl Fn(Direction, usize) -> bool,
     ) -> Vec<bool> {
         let mut reached = vec![false; self.area()];
-        let mut edge: Vec<usize> =
-            starts.into_iter().inspect(|&cell| reached[cell] = true).collect();
+        let mut edge: Vec<usize> = starts.into_iter().inspect(|&cell| reached[cell] = true).collect();
         while let Some(cell) = edge.pop() {
             for direction in Direction::ALL {
                 if let Some(next) = self.neighbour(cell, direction)

@@ -19,10 +19,7 @@ impl Points {
     /// `part / whole` of these points, with halves rounded up.
     pub(crate) fn fraction(self, part: u64, whole: u64) -> Self {
         let (part, whole) = (u128::from(part), u128::from(whole.max(1)));
-        Self(
-            u64::try_from((2 * u128::from(self.0) * part + whole) / (2 * whole))
-                .unwrap_or(u64::MAX),
-        )
+        Self(u64::try_from((2 * u128::from(self.0) * part + whole) / (2 * whole)).unwrap_or(u64::MAX))
     }
 
     /// These points, which are out of `from`, on a scale out of `to`.
@@ -41,9 +38,7 @@ impl TryFrom<f64> for Points {
 
     fn try_from(points: f64) -> Result<Self, Self::Error> {
         let is_sensible = (0.0..=1e9).contains(&points);
-        is_sensible
-            .then(|| Self((points * 100.0).round() as u64))
-            .ok_or("points are a number from 0 to a billion")
+        is_sensible.then(|| Self((points * 100.0).round() as u64)).ok_or("points are a number from 0 to a billion")
     }
 }
 

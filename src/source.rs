@@ -37,11 +37,7 @@ impl ByteLimit {
     }
 
     fn exceeded(self) -> io::Error {
-        let (count, unit) = if self.bytes >> 20 > 0 {
-            (self.bytes >> 20, "MiB")
-        } else {
-            (self.bytes >> 10, "KiB")
-        };
+        let (count, unit) = if self.bytes >> 20 > 0 { (self.bytes >> 20, "MiB") } else { (self.bytes >> 10, "KiB") };
         let message = format!("larger than {count} {unit}, the limit for {}", self.what);
         io::Error::new(io::ErrorKind::FileTooLarge, message)
     }
@@ -112,11 +108,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: impl Into<String>, text: &str) -> Self {
-        let text = if text.contains('\r') {
-            text.replace("\r\n", "\n").replace('\r', "\n")
-        } else {
-            text.to_owned()
-        };
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
         Self { name: name.into(), text }
     }
 
@@ -160,8 +152,7 @@ mod tests {
 
     #[test]
     fn byte_order_marks_and_line_ends_leave_no_trace() {
-        let utf16: Vec<u8> =
-            "\u{feff}a\r\nb\rc".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = "\u{feff}a\r\nb\rc".encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(Source::decode("", &utf16).text(), "a\nb\nc");
         assert_eq!(Source::decode("", "\u{feff}a\n".as_bytes()).text(), "a\n");
     }

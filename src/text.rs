@@ -13,8 +13,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// Control characters, line separators, and the marks that reorder what follows them.
 pub(crate) fn steers(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// A piece of a user's file for a message: printable, short and in backticks.
@@ -58,10 +57,7 @@ pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, most: usiz
 }
 
 /// The choice that `typed` is most likely a slip for.
-pub(crate) fn closest<'a>(
-    typed: &str,
-    choices: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub(crate) fn closest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = shortened(typed, 100).to_lowercase();
     choices
         .into_iter()

@@ -41,8 +41,7 @@ impl Adviser {
         }
         let optimum = bounds.and_then(Bounds::optimum);
         self.0.take_if(|(made_for, _)| *made_for != optimum);
-        let (_, guide) =
-            self.0.get_or_insert_with(|| (optimum, puzzle.guide(optimum, Effort::Thorough)));
+        let (_, guide) = self.0.get_or_insert_with(|| (optimum, puzzle.guide(optimum, Effort::Thorough)));
         let take = |finish: Vec<Step>| {
             let total = Replay::strict(puzzle, &[steps, &finish].concat()).solving_cost()?;
             Some(Advice::Take { step: *finish.first()?, total })
@@ -55,9 +54,8 @@ impl Adviser {
         if let Some(advice) = finish.or_else(|| take(rest_of_known()?)) {
             return advice;
         }
-        let is_lost = |count: usize| {
-            after(count).dead_end().is_some() || guide.can_finish(&steps[..count]) == Some(false)
-        };
+        let is_lost =
+            |count: usize| after(count).dead_end().is_some() || guide.can_finish(&steps[..count]) == Some(false);
         if !is_lost(steps.len()) {
             return Advice::Unknown;
         }

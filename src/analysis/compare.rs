@@ -24,11 +24,8 @@ pub(crate) struct Side<'a> {
 }
 
 pub(crate) fn compare(puzzle: &dyn Puzzle, old: Side<'_>, new: Side<'_>) -> Comparison {
-    let (summary, parting, lines) = if puzzle.style().ordered {
-        compare_moves(puzzle, old, new)
-    } else {
-        compare_marks(puzzle, old, new)
-    };
+    let (summary, parting, lines) =
+        if puzzle.style().ordered { compare_moves(puzzle, old, new) } else { compare_marks(puzzle, old, new) };
     let describe = |side: Side<'_>| {
         let replay = Replay::strict(puzzle, side.steps);
         let style = puzzle.style();
@@ -57,36 +54,21 @@ fn transitions(puzzle: &dyn Puzzle, steps: &[Step]) -> Vec<u64> {
 /// The pairs of places, rising on both sides, where the plans make the same transition.
 fn align(old: &[u64], new: &[u64], shared: usize) -> Vec<(usize, usize)> {
     let in_both = |own: &[u64], other: &[u64]| -> Vec<usize> {
-        let other: HashSet<u64> =
-            other[shared..].iter().copied().take(100 * MOST_ALIGNED).collect();
-        (shared..own.len())
-            .filter(|&place| other.contains(&own[place]))
-            .take(MOST_ALIGNED)
-            .collect()
+        let other: HashSet<u64> = other[shared..].iter().copied().take(100 * MOST_ALIGNED).collect();
+        (shared..own.len()).filter(|&place| other.contains(&own[place])).take(MOST_ALIGNED).collect()
     };
     let (old_places, new_places) = (in_both(old, new), in_both(new, old));
-    let keys = |places: &[usize], keys: &[u64]| {
-        places.iter().map(|&place| keys[place]).collect::<Vec<_>>()
-    };
+    let keys = |places: &[usize], keys: &[u64]| places.iter().map(|&place| keys[place]).collect::<Vec<_>>();
     let mut pairs: Vec<(usize, usize)> = (0..shared).map(|place| (place, place)).collect();
-    for op in
-        capture_diff_slices(Algorithm::Myers, &keys(&old_places, old), &keys(&new_places, new))
-    {
+    for op in capture_diff_slices(Algorithm::Myers, &keys(&old_places, old), &keys(&new_places, new)) {
         if let DiffOp::Equal { old_index, new_index, len } = op {
-            pairs
-                .extend((0..len).map(|offset| {
-                    (old_places[old_index + offset], new_places[new_index + offset])
-                }));
+            pairs.extend((0..len).map(|offset| (old_places[old_index + offset], new_places[new_index + offset])));
         }
     }
     pairs
 }
 
-fn compare_moves(
-    puzzle: &dyn Puzzle,
-    old: Side<'_>,
-    new: Side<'_>,
-) -> (String, Option<Parting>, Vec<DiffLine>) {
+fn compare_moves(puzzle: &dyn Puzzle, old: Side<'_>, new: Side<'_>) -> (String, Option<Parting>, Vec<DiffLine>) {
     let (old_keys, new_keys) = (transitions(puzzle, old.steps), transitions(puzzle, new.steps));
     let shared = old_keys.iter().zip(&new_keys).take_while(|(a, b)| a == b).count();
     let noun = puzzle.style().step;
@@ -104,9 +86,7 @@ fn compare_moves(
             new: at_new + offset + 1,
             step: name(new, at_new + offset),
         });
-        let run = (0..)
-            .take_while(|run| pairs.next_if_eq(&(to_old + run, to_new + run)).is_some())
-            .count();
+        let run = (0..).take_while(|run| pairs.next_if_eq(&(to_old + run, to_new + run)).is_some()).count();
         abridge(&mut lines, run, CONTEXT, |offset| DiffLine::Same {
             old: to_old + offset + 1,
             new: to_new + offset + 1,
@@ -131,9 +111,8 @@ fn compare_moves(
         match position.apply(step) {
             Ok(_) => {
                 let after = position.scene();
-                let has_moved = |&cell: &usize| {
-                    after.cells[cell].piece.is_some() && after.cells[cell] != before.cells[cell]
-                };
+                let has_moved =
+                    |&cell: &usize| after.cells[cell].piece.is_some() && after.cells[cell] != before.cells[cell];
                 let moved: Vec<usize> = (0..after.cells.len()).filter(has_moved).collect();
                 (format!("after {caption}"), after.marking(moved))
             }
@@ -144,12 +123,7 @@ fn compare_moves(
 }
 
 /// Adds a run of lines, without its middle if it has more than `kept` at each end.
-fn abridge(
-    lines: &mut Vec<DiffLine>,
-    length: usize,
-    kept: usize,
-    line: impl Fn(usize) -> DiffLine,
-) {
+fn abridge(lines: &mut Vec<DiffLine>, length: usize, kept: usize, line: impl Fn(usize) -> DiffLine) {
     if length <= 2 * kept + 1 {
         lines.extend((0..length).map(line));
     } else {
@@ -159,11 +133,7 @@ fn abridge(
     }
 }
 
-fn compare_marks(
-    puzzle: &dyn Puzzle,
-    old: Side<'_>,
-    new: Side<'_>,
-) -> (String, Option<Parting>, Vec<DiffLine>) {
+fn compare_marks(puzzle: &dyn Puzzle, old: Side<'_>, new: Side<'_>) -> (String, Option<Parting>, Vec<DiffLine>) {
     let mut unmatched: HashMap<Step, usize> = new.steps.iter().copied().zip(1..).collect();
     let mut cells: Vec<(Step, Option<usize>, Option<usize>)> = old
         .steps
@@ -175,10 +145,7 @@ fn compare_marks(
     cells.extend(unmatched.into_iter().map(|(step, number)| (step, None, Some(number))));
     cells.sort_unstable();
     let only = |is_old: bool| {
-        cells
-            .iter()
-            .filter(move |(_, old, new)| old.is_some() == is_old && new.is_some() != is_old)
-            .map(|cell| cell.0)
+        cells.iter().filter(move |(_, old, new)| old.is_some() == is_old && new.is_some() != is_old).map(|cell| cell.0)
     };
     let (removed, added) = (only(true).count(), only(false).count());
     if removed + added == 0 {

@@ -74,12 +74,7 @@ pub(crate) fn record(
 }
 
 /// The film of a reference, to be played beside `own`, which is legal.
-pub(crate) fn record_beside(
-    puzzle: &dyn Puzzle,
-    title: &str,
-    model: &[Step],
-    own: &[Step],
-) -> Film {
+pub(crate) fn record_beside(puzzle: &dyn Puzzle, title: &str, model: &[Step], own: &[Step]) -> Film {
     let style = puzzle.style();
     let mut model = std::borrow::Cow::Borrowed(model);
     let shared = if style.ordered {

@@ -39,8 +39,8 @@ impl<'a> Tutor<'a> {
     pub(crate) fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>> {
         let optimum = self.bounds.optimum()?;
         // Like a solver's, this plan is believed only once replayed.
-        self.guide().nearest_optimal(steps).filter(|plan| {
-            Replay::strict(&*self.level.puzzle, plan).solving_cost() == Some(optimum)
-        })
+        self.guide()
+            .nearest_optimal(steps)
+            .filter(|plan| Replay::strict(&*self.level.puzzle, plan).solving_cost() == Some(optimum))
     }
 }

@@ -25,10 +25,8 @@ impl<'a> LegalSteps<'a> {
         let Some(replay) = attempt.replay() else {
             return Self { steps: Cow::Borrowed(&[]), skipped: &[] };
         };
-        let played = &attempt.steps()
-            [..replay.faults.first().map_or(attempt.steps().len(), |first| first.index)];
-        let was_taken =
-            |&(index, _): &(usize, &Step)| replay.skipped.binary_search(&(index as u32)).is_err();
+        let played = &attempt.steps()[..replay.faults.first().map_or(attempt.steps().len(), |first| first.index)];
+        let was_taken = |&(index, _): &(usize, &Step)| replay.skipped.binary_search(&(index as u32)).is_err();
         let steps = match replay.skipped.is_empty() {
             true => Cow::Borrowed(played),
             false => played.iter().enumerate().filter(was_taken).map(|(_, &step)| step).collect(),
@@ -38,19 +36,13 @@ impl<'a> LegalSteps<'a> {
 
     /// The place in the whole plan, from 0, of the step that makes `count` legal ones.
     fn index_of(&self, count: usize) -> usize {
-        self.skipped
-            .iter()
-            .fold(count - 1, |index, &skipped| index + usize::from(skipped as usize <= index))
+        self.skipped.iter().fold(count - 1, |index, &skipped| index + usize::from(skipped as usize <= index))
     }
 }
 
 /// The least count in `after + 1..=most` for which `holds` is false, given that it holds for `after`.
 /// `None` if it holds throughout, or if an unknown answer hides where it stops.
-fn first_failure(
-    after: usize,
-    most: usize,
-    holds: impl Fn(usize) -> Option<bool>,
-) -> Option<usize> {
+fn first_failure(after: usize, most: usize, holds: impl Fn(usize) -> Option<bool>) -> Option<usize> {
     let (mut good, mut bad) = (after, most);
     let mut at_bad = if most > after { holds(most) } else { Some(true) };
     while at_bad != Some(true) && bad - good > 1 {
@@ -75,27 +67,21 @@ impl Tutor<'_> {
         let puzzle = &*self.level.puzzle;
         let after = |count: usize| Replay::strict(puzzle, &steps[..count]);
         let waste = match self.bounds {
-            Bounds::Optimal(_) => first_failure(0, steps.len(), |count| {
-                self.guide().on_optimal_course(&steps[..count])
-            }),
+            Bounds::Optimal(_) => {
+                first_failure(0, steps.len(), |count| self.guide().on_optimal_course(&steps[..count]))
+            }
             _ => None,
         };
         let can_finish = |count: usize| {
-            self.guide()
-                .can_finish(&steps[..count])
-                .or_else(|| after(count).position.dead_end().map(|_| false))
+            self.guide().can_finish(&steps[..count]).or_else(|| after(count).position.dead_end().map(|_| false))
         };
         let is_solved = attempt.replay().is_some_and(|replay| replay.position.is_solved());
-        let fatal = if is_solved {
-            None
-        } else {
-            first_failure(waste.map_or(0, |count| count - 1), steps.len(), can_finish)
-        };
+        let fatal =
+            if is_solved { None } else { first_failure(waste.map_or(0, |count| count - 1), steps.len(), can_finish) };
         let mut note = |count: usize, sentence: String, cells: Vec<usize>| {
             let index = legal.index_of(count);
             let cells = if cells.is_empty() { touched(self, &steps[..count]) } else { cells };
-            let diagnostic =
-                attempt.at_step(index, format!("{} {sentence}", attempt.name_step(index)));
+            let diagnostic = attempt.at_step(index, format!("{} {sentence}", attempt.name_step(index)));
             judgement.findings.push(
                 Finding::new(Tone::Note, diagnostic)
                     .about_step(index + 1)
@@ -107,14 +93,10 @@ impl Tutor<'_> {
         }
         if let Some(count) = fatal {
             match after(count).position.dead_end() {
-                Some(reason) => {
-                    note(count, format!("loses the level: {}", reason.message), reason.cells)
+                Some(reason) => note(count, format!("loses the level: {}", reason.message), reason.cells),
+                None => {
+                    note(count, "loses the level: a full search finds no solution from here".to_owned(), Vec::new())
                 }
-                None => note(
-                    count,
-                    "loses the level: a full search finds no solution from here".to_owned(),
-                    Vec::new(),
-                ),
             }
         }
         judgement.result.first_waste = waste.map(|count| legal.index_of(count) + 1);
@@ -145,20 +127,14 @@ impl Tutor<'_> {
                 format!("the position after {} {}", style.step, legal.index_of(from) + 1)
             };
             let length = counted(to - from, style.step);
-            let closer = if to == count {
-                "it".to_owned()
-            } else {
-                format!("{} {}", style.step, legal.index_of(to) + 1)
-            };
+            let closer =
+                if to == count { "it".to_owned() } else { format!("{} {}", style.step, legal.index_of(to) + 1) };
             sentence += &format!(": {closer} is back at {earlier}, a loop of {length}");
         }
         let finish = self.guide().cheapest_finish(&steps[..count]);
-        let total = finish.and_then(|finish| {
-            Replay::strict(puzzle, &[&steps[..count], &finish].concat()).solving_cost()
-        });
-        if let Some((total, optimum)) =
-            total.zip(self.bounds.optimum()).filter(|(total, optimum)| total > optimum)
-        {
+        let total =
+            finish.and_then(|finish| Replay::strict(puzzle, &[&steps[..count], &finish].concat()).solving_cost());
+        if let Some((total, optimum)) = total.zip(self.bounds.optimum()).filter(|(total, optimum)| total > optimum) {
             sentence += &format!(
                 "; the best finish from here takes {} in all, {} more than the optimum",
                 counted(total, style.unit),
@@ -188,15 +164,10 @@ impl Tutor<'_> {
 fn touched(tutor: &Tutor<'_>, steps: &[Step]) -> Vec<usize> {
     let Some((&last, before)) = steps.split_last() else { return Vec::new() };
     let mut position = Replay::strict(&*tutor.level.puzzle, before).position;
-    let former: Vec<_> = position
-        .footprint(last)
-        .into_iter()
-        .map(|cell| (cell, position.look(cell).piece))
-        .collect();
+    let former: Vec<_> = position.footprint(last).into_iter().map(|cell| (cell, position.look(cell).piece)).collect();
     let _ = position.apply(last);
-    let has_new_piece = |&(cell, piece): &(usize, _)| {
-        position.look(cell).piece.is_some() && position.look(cell).piece != piece
-    };
+    let has_new_piece =
+        |&(cell, piece): &(usize, _)| position.look(cell).piece.is_some() && position.look(cell).piece != piece;
     former.into_iter().filter(has_new_piece).map(|(cell, _)| cell).collect()
 }
 
@@ -209,14 +180,8 @@ mod tests {
         for boundary in 1..=9 {
             assert_eq!(first_failure(0, 9, |count| Some(count < boundary)), Some(boundary));
             for hidden in 1..=9 {
-                let found =
-                    first_failure(0, 9, |count| (count != hidden).then_some(count < boundary));
-                assert!(
-                    found.is_none()
-                        || (found == Some(boundary)
-                            && hidden != boundary
-                            && hidden + 1 != boundary)
-                );
+                let found = first_failure(0, 9, |count| (count != hidden).then_some(count < boundary));
+                assert!(found.is_none() || (found == Some(boundary) && hidden != boundary && hidden + 1 != boundary));
             }
         }
         assert_eq!(first_failure(0, 9, |_| Some(true)), None);

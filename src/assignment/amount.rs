@@ -36,15 +36,9 @@ impl Amount {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let number = text
-            .trim_end_matches('%')
-            .trim()
-            .parse::<f64>()
-            .ok()
-            .and_then(|number| number.try_into().ok());
-        let number = number.ok_or_else(|| {
-            format!("`{text}` is not a number such as 2, or a percentage such as 10%")
-        })?;
+        let number = text.trim_end_matches('%').trim().parse::<f64>().ok().and_then(|number| number.try_into().ok());
+        let number =
+            number.ok_or_else(|| format!("`{text}` is not a number such as 2, or a percentage such as 10%"))?;
         Ok(if text.ends_with('%') { Self::Percent(number) } else { Self::Absolute(number) })
     }
 }

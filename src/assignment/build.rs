@@ -20,18 +20,15 @@ const DEFAULT_POINTS: Points = Points::whole(10);
 impl Assignment {
     /// `flags` outrank the top of the spec, and a level's entry outranks them.
     pub(crate) fn from_spec(path: &Path, flags: &Settings) -> Result<Self, Failure> {
-        let source = Source::read(path, ByteLimit::SPEC)
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
+        let source = Source::read(path, ByteLimit::SPEC).map_err(|error| Diagnostic::io("read", path, &error))?;
         let spec: Spec = yaml::read(&source)?;
         let at = |text: &str, message: &str| Diagnostic::at(&source, source.find(text), message);
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut builder =
-            Builder { spec: &spec, flags, files: LevelFiles::default(), warnings: Vec::new() };
+        let mut builder = Builder { spec: &spec, flags, files: LevelFiles::default(), warnings: Vec::new() };
         let tasks = spec.levels.iter().enumerate().map(|(place, entry)| {
             builder.tasks(folder, place, entry).map_err(|mut failure| {
                 for reason in failure.0.iter_mut().filter(|reason| reason.file.is_none()) {
-                    *reason =
-                        Diagnostic { help: reason.help.take(), ..at(&entry.path, &reason.message) };
+                    *reason = Diagnostic { help: reason.help.take(), ..at(&entry.path, &reason.message) };
                 }
                 failure
             })
@@ -41,11 +38,9 @@ impl Assignment {
             return Err(at("levels", "the list of levels is empty").into());
         }
         let deadline = match &spec.due {
-            Some(due) => Some(Deadline {
-                due: due.clone(),
-                grace: spec.grace.unwrap_or_default(),
-                penalty: spec.late_penalty,
-            }),
+            Some(due) => {
+                Some(Deadline { due: due.clone(), grace: spec.grace.unwrap_or_default(), penalty: spec.late_penalty })
+            }
             None if spec.late_penalty.is_some() => {
                 return Err(at("late_penalty", "a late penalty needs `due`").into());
             }
@@ -68,24 +63,14 @@ impl Assignment {
     }
 
     /// Every level in a folder, or in one file, under the default policy.
-    pub(crate) fn from_levels_at(
-        name: String,
-        path: &Path,
-        flags: &Settings,
-    ) -> Result<Self, Failure> {
+    pub(crate) fn from_levels_at(name: String, path: &Path, flags: &Settings) -> Result<Self, Failure> {
         let mut files = LevelFiles::default();
-        let reading = if path.is_dir() {
-            files.load_folder(path, flags)
-        } else {
-            files.load(&Address::parse(path), flags)
-        };
+        let reading =
+            if path.is_dir() { files.load_folder(path, flags) } else { files.load(&Address::parse(path), flags) };
         Self::from_levels(name, reading?)
     }
 
-    pub(crate) fn from_levels(
-        name: String,
-        Reading { levels, warnings }: Reading,
-    ) -> Result<Self, Failure> {
+    pub(crate) fn from_levels(name: String, Reading { levels, warnings }: Reading) -> Result<Self, Failure> {
         let task = |level: Level| Task {
             id: level.id.clone(),
             points: DEFAULT_POINTS,
@@ -125,12 +110,7 @@ fn names(tasks: &[Task], blame: impl Fn(&Task, String) -> Diagnostic) -> Result<
         }
         added.map_err(|first| {
             let first = &tasks[first];
-            let message = format!(
-                "the level id `{}` collides with `{}` from {}",
-                task.id,
-                first.id,
-                first_file(first)
-            );
+            let message = format!("the level id `{}` collides with `{}` from {}", task.id, first.id, first_file(first));
             blame(task, message).help("rename a file, or give one of them its own `id:` in a spec")
         })
     });
@@ -152,10 +132,7 @@ impl Builder<'_> {
             self.personal_boards(folder, entry)?
         } else {
             let levels = self.levels(folder, &entry.path, entry)?;
-            levels
-                .into_iter()
-                .map(|level| (level.id.clone(), Boards::Shared(Arc::new(level))))
-                .collect()
+            levels.into_iter().map(|level| (level.id.clone(), Boards::Shared(Arc::new(level)))).collect()
         };
         let task = |(id, boards)| Task {
             id,
@@ -168,12 +145,7 @@ impl Builder<'_> {
         Ok(boards.into_iter().map(task).collect())
     }
 
-    fn levels(
-        &mut self,
-        folder: &Path,
-        pattern: &str,
-        entry: &Entry,
-    ) -> Result<Vec<Level>, Failure> {
+    fn levels(&mut self, folder: &Path, pattern: &str, entry: &Entry) -> Result<Vec<Level>, Failure> {
         let settings = entry.settings().over(&self.flags.over(&self.spec.settings()));
         let numbers = Address::parse(&folder.join(pattern)).numbers;
         let readings = matches(folder, pattern, numbers.is_some())?
@@ -191,26 +163,17 @@ impl Builder<'_> {
             }
             level.max_length = entry.max_length.or(level.max_length);
             level.on_illegal = entry.on_illegal.or(self.spec.on_illegal).unwrap_or_default();
-            level.extract = entry
-                .extract
-                .as_ref()
-                .or(self.spec.extract.as_ref())
-                .map(|pattern| pattern.0.clone());
+            level.extract = entry.extract.as_ref().or(self.spec.extract.as_ref()).map(|pattern| pattern.0.clone());
         }
         Ok(levels)
     }
 
     /// The students are whoever has a file. A level's id leaves the student's name out.
-    fn personal_boards(
-        &mut self,
-        folder: &Path,
-        entry: &Entry,
-    ) -> Result<Vec<(String, Boards)>, Failure> {
+    fn personal_boards(&mut self, folder: &Path, entry: &Entry) -> Result<Vec<(String, Boards)>, Failure> {
         let mut by_id: Vec<(String, BTreeMap<String, Arc<Level>>)> = Vec::new();
         for student in students_with_files(folder, &entry.path)? {
             let pattern = entry.path.replace(STUDENT, &glob::Pattern::escape(&student));
-            let name_has_student =
-                entry.path.rsplit('/').next().is_some_and(|name| name.contains(STUDENT));
+            let name_has_student = entry.path.rsplit('/').next().is_some_and(|name| name.contains(STUDENT));
             for mut level in self.levels(folder, &pattern, entry)? {
                 if name_has_student && entry.id.is_none() {
                     level.id = id_without(&level.id, &student, &entry.path);

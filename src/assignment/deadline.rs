@@ -70,16 +70,14 @@ impl Moment {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        let advice = "write a date, a time and a zone, as in `2026-03-02 23:59 Europe/Madrid` or `2026-03-02T23:59+01:00`";
+        let advice =
+            "write a date, a time and a zone, as in `2026-03-02 23:59 Europe/Madrid` or `2026-03-02T23:59+01:00`";
         let failure = || format!("cannot read `{text}` as a moment: {advice}");
         let text = text.trim();
-        let zone_at = text
-            .char_indices()
-            .skip("2026-03-02T".len())
-            .find(|&(_, c)| !c.is_ascii_digit() && !":.".contains(c));
+        let zone_at =
+            text.char_indices().skip("2026-03-02T".len()).find(|&(_, c)| !c.is_ascii_digit() && !":.".contains(c));
         let (local, zone) = text.split_at(zone_at.ok_or_else(failure)?.0);
-        let local: DateTime =
-            local.parse().ok().filter(|_| local.contains(':')).ok_or_else(failure)?;
+        let local: DateTime = local.parse().ok().filter(|_| local.contains(':')).ok_or_else(failure)?;
         let name = zone.rsplit('[').next().unwrap_or(zone).trim_end_matches(']').trim();
         let zone = match name {
             "Z" | "z" => TimeZone::UTC,
@@ -111,15 +109,11 @@ pub(crate) struct Period {
 
 impl Period {
     fn parse(text: &str) -> Result<Self, String> {
-        let length = text
-            .parse::<Span>()
-            .and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+        let length = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
         match length {
             _ if text == "0" => Ok(Self::default()),
             Ok(length) if !length.is_negative() => Ok(Self { seconds: length.as_secs() }),
-            _ => Err(format!(
-                "cannot read `{text}` as a length of time such as `15m`, `2h` or `3 days`"
-            )),
+            _ => Err(format!("cannot read `{text}` as a length of time such as `15m`, `2h` or `3 days`")),
         }
     }
 }
@@ -151,23 +145,14 @@ mod tests {
             "2026-03-02 22:59 UTC",
             "2026-03-02T23:59:00+01:00[Europe/Madrid]",
         ] {
-            assert_eq!(
-                Moment::parse(text).map(|moment| moment.timestamp()),
-                Ok(expected),
-                "{text}"
-            );
+            assert_eq!(Moment::parse(text).map(|moment| moment.timestamp()), Ok(expected), "{text}");
         }
     }
 
     #[test]
     fn a_moment_needs_a_time_and_a_real_zone() {
-        for text in [
-            "2026-03-02 23:59",
-            "2026-03-02",
-            "2026-03-02 Europe/Madrid",
-            "2026-03-02 23:59 Mars/Olympus",
-            "é",
-        ] {
+        for text in ["2026-03-02 23:59", "2026-03-02", "2026-03-02 Europe/Madrid", "2026-03-02 23:59 Mars/Olympus", "é"]
+        {
             assert!(Moment::parse(text).is_err(), "{text}");
         }
     }

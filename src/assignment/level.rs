@@ -63,14 +63,9 @@ impl Address {
         let numbered = whole.to_str().and_then(|text| {
             let (path, numbers) = text.rsplit_once(':')?;
             let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
-            Some(Self {
-                path: path.into(),
-                numbers: Some(first.parse().ok()?..=last.parse().ok()?),
-            })
+            Some(Self { path: path.into(), numbers: Some(first.parse().ok()?..=last.parse().ok()?) })
         });
-        numbered
-            .filter(|_| !whole.exists())
-            .unwrap_or_else(|| Self { path: whole.to_owned(), numbers: None })
+        numbered.filter(|_| !whole.exists()).unwrap_or_else(|| Self { path: whole.to_owned(), numbers: None })
     }
 }
 
@@ -100,15 +95,9 @@ impl LevelFiles {
     /// Past this many broken levels in one file, more messages help nobody.
     const MOST_FLAWS: usize = 20;
 
-    pub(crate) fn load(
-        &mut self,
-        address: &Address,
-        settings: &Settings,
-    ) -> Result<Reading, Failure> {
+    pub(crate) fn load(&mut self, address: &Address, settings: &Settings) -> Result<Reading, Failure> {
         let is_at_hand = |opened: &Opened| {
-            let is_unused = |number: usize| {
-                opened.levels.get(number.wrapping_sub(1)).is_some_and(Option::is_some)
-            };
+            let is_unused = |number: usize| opened.levels.get(number.wrapping_sub(1)).is_some_and(Option::is_some);
             Path::new(opened.source.name()) == address.path
                 && opened.settings == *settings
                 && address.numbers.clone().is_some_and(|mut numbers| numbers.all(is_unused))
@@ -117,23 +106,16 @@ impl LevelFiles {
             Some(opened) if is_at_hand(opened) => opened.take(address.numbers.clone()),
             _ => {
                 let source = Source::read(&address.path, ByteLimit::LEVEL);
-                let source =
-                    source.map_err(|error| Diagnostic::io("read", &address.path, &error))?;
+                let source = source.map_err(|error| Diagnostic::io("read", &address.path, &error))?;
                 self.read(source, address.numbers.clone(), settings)
             }
         }
     }
 
     /// Every level in a folder, at any depth.
-    pub(crate) fn load_folder(
-        &mut self,
-        path: &Path,
-        flags: &Settings,
-    ) -> Result<Reading, Failure> {
+    pub(crate) fn load_folder(&mut self, path: &Path, flags: &Settings) -> Result<Reading, Failure> {
         let paths = files_under(path)?;
-        let names_game = |path: &PathBuf| {
-            extension(path).is_some_and(|own| games::with_extension(&own).is_some())
-        };
+        let names_game = |path: &PathBuf| extension(path).is_some_and(|own| games::with_extension(&own).is_some());
         let others_are_notes = flags.game.is_none() && paths.iter().any(names_game);
         let (mut levels, mut warnings, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for path in paths.iter().filter(|path| names_game(path) || could_be_level(path)) {
@@ -143,12 +125,10 @@ impl LevelFiles {
                     warnings.extend(reading.warnings);
                 }
                 Err(failure) if names_game(path) || !others_are_notes => faults.extend(failure.0),
-                Err(failure) => {
-                    warnings.extend(failure.0.into_iter().take(1).map(|reason| Diagnostic {
-                        message: format!("not taken as a level: {}", reason.message),
-                        ..reason
-                    }))
-                }
+                Err(failure) => warnings.extend(failure.0.into_iter().take(1).map(|reason| Diagnostic {
+                    message: format!("not taken as a level: {}", reason.message),
+                    ..reason
+                })),
             }
         }
         Failure::unless_empty(faults)?;
@@ -166,11 +146,8 @@ impl LevelFiles {
         settings: &Settings,
     ) -> Result<Reading, Failure> {
         let Collection { game, levels } = Collection::read(&source, settings)?;
-        let (digest, levels) =
-            (Level::text_digest(source.text()), levels.into_iter().map(Some).collect());
-        self.latest
-            .insert(Opened { source, settings: settings.clone(), digest, game, levels })
-            .take(numbers)
+        let (digest, levels) = (Level::text_digest(source.text()), levels.into_iter().map(Some).collect());
+        self.latest.insert(Opened { source, settings: settings.clone(), digest, game, levels }).take(numbers)
     }
 }
 
@@ -180,29 +157,18 @@ impl Opened {
         let numbers = numbers.unwrap_or(1..=count);
         if numbers.is_empty() || *numbers.start() == 0 || *numbers.end() > count {
             let (first, last) = numbers.into_inner();
-            let asked = if first == last {
-                format!("level {first}")
-            } else {
-                format!("levels {first}-{last}")
-            };
-            let message = format!(
-                "cannot take {asked}: the file has {}, numbered from 1",
-                counted(count, "level")
-            );
+            let asked = if first == last { format!("level {first}") } else { format!("levels {first}-{last}") };
+            let message = format!("cannot take {asked}: the file has {}, numbered from 1", counted(count, "level"));
             return Err(Diagnostic::about(file, message).into());
         }
-        let stem = Path::new(if file == "-" { "stdin" } else { file })
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
+        let stem =
+            Path::new(if file == "-" { "stdin" } else { file }).file_stem().unwrap_or_default().to_string_lossy();
         let (mut reading, mut flaws) = (Reading::default(), Vec::new());
         for number in numbers {
             match self.levels[number - 1].take() {
                 Some(Ok(Drawn { puzzle, text, max_length, warnings })) => {
                     let room = LevelFiles::MOST_FLAWS.saturating_sub(reading.warnings.len());
-                    reading.warnings.extend(
-                        warnings.into_iter().take(room).map(|flaw| flaw.in_source(&self.source)),
-                    );
+                    reading.warnings.extend(warnings.into_iter().take(room).map(|flaw| flaw.in_source(&self.source)));
                     reading.levels.push(Level {
                         file: file.to_owned(),
                         number,
@@ -217,9 +183,7 @@ impl Opened {
                         extract: None,
                     });
                 }
-                Some(Err(flaw)) if flaws.len() < LevelFiles::MOST_FLAWS => {
-                    flaws.push(flaw.in_source(&self.source))
-                }
+                Some(Err(flaw)) if flaws.len() < LevelFiles::MOST_FLAWS => flaws.push(flaw.in_source(&self.source)),
                 _ => {}
             }
         }

@@ -23,8 +23,7 @@ pub(crate) enum Closeness {
 
 /// A file name without its extensions and whether one was `.sol`, or `None` if it is no answer's.
 pub(crate) fn answer_stem(file_name: &str) -> Option<(&str, bool)> {
-    let is_answer =
-        |extension: &str| ANSWER_EXTENSIONS.iter().any(|own| own.eq_ignore_ascii_case(extension));
+    let is_answer = |extension: &str| ANSWER_EXTENSIONS.iter().any(|own| own.eq_ignore_ascii_case(extension));
     match file_name.rsplit_once('.') {
         // `level-1.2` has a number, not an extension.
         Some((_, last)) if !is_answer(last) && !last.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -72,16 +71,9 @@ impl Names {
     pub(crate) fn find(&self, stem: &str) -> Option<(usize, Closeness)> {
         let (key, breaks) = key(stem);
         if let Some(&place) = self.by_key.get(&key) {
-            return Some((
-                place,
-                if self.ids[place] == stem { Closeness::Identical } else { Closeness::Equal },
-            ));
+            return Some((place, if self.ids[place] == stem { Closeness::Identical } else { Closeness::Equal }));
         }
-        breaks
-            .iter()
-            .rev()
-            .find_map(|&end| self.by_key.get(&key[..end]))
-            .map(|&place| (place, Closeness::Prefix))
+        breaks.iter().rev().find_map(|&end| self.by_key.get(&key[..end])).map(|&place| (place, Closeness::Prefix))
     }
 }
 

@@ -91,8 +91,7 @@ pub(crate) struct Overrides {
 impl Overrides {
     /// Reads the file and checks all but the students' ids, which only the submissions can tell.
     pub(crate) fn read(path: &Path, assignment: &Assignment) -> Result<Self, Failure> {
-        let source = Source::read(path, ByteLimit::SPEC)
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
+        let source = Source::read(path, ByteLimit::SPEC).map_err(|error| Diagnostic::io("read", path, &error))?;
         let lists: Lists = yaml::read::<Option<Lists>>(&source)?.unwrap_or_default();
         let mut overrides = Self {
             source: Some(source),
@@ -102,17 +101,11 @@ impl Overrides {
             scores: lists.scores.unwrap_or_default(),
         };
         for group in &mut overrides.groups {
-            group.members = group
-                .members
-                .iter()
-                .map(|id| id.nfc().collect())
-                .filter(|id| *id != group.student)
-                .collect();
+            group.members =
+                group.members.iter().map(|id| id.nfc().collect()).filter(|id| *id != group.student).collect();
         }
         let levels = overrides.excusals.iter_mut().map(|excusal| &mut excusal.level);
-        for level in
-            levels.chain(overrides.scores.iter_mut().map(|score| &mut score.level)).flatten()
-        {
+        for level in levels.chain(overrides.scores.iter_mut().map(|score| &mut score.level)).flatten() {
             if let Some(place) = assignment.names.exact(level) {
                 level.clone_from(&assignment.tasks[place].id);
             }
@@ -124,23 +117,17 @@ impl Overrides {
         let mut faults = Vec::new();
         for Extension { student, due, by, .. } in &self.extensions {
             if due.is_some() == by.is_some() {
-                faults.push(self.at(
-                    student,
-                    "an extension has either `due`, a new deadline, or `by`, a length of time",
-                ));
+                faults
+                    .push(self.at(student, "an extension has either `due`, a new deadline, or `by`, a length of time"));
             } else if assignment.deadline.is_none() {
                 faults.push(self.at(student, "an extension needs `due` in the spec"));
             }
         }
         let task = |id: &str| assignment.tasks.iter().find(|task| task.id == id);
-        let excused =
-            self.excusals.iter().map(|excusal| (&excusal.student, excusal.level.as_deref()));
-        let decided: Vec<_> = excused
-            .chain(self.scores.iter().map(|score| (&score.student, score.level.as_deref())))
-            .collect();
-        for level in
-            decided.iter().filter_map(|&(_, level)| level).filter(|&level| task(level).is_none())
-        {
+        let excused = self.excusals.iter().map(|excusal| (&excusal.student, excusal.level.as_deref()));
+        let decided: Vec<_> =
+            excused.chain(self.scores.iter().map(|score| (&score.student, score.level.as_deref()))).collect();
+        for level in decided.iter().filter_map(|&(_, level)| level).filter(|&level| task(level).is_none()) {
             faults.push(self.unknown("level", level, assignment.names.ids()));
         }
         for ManualScore { student, level, score, .. } in &self.scores {
@@ -149,19 +136,13 @@ impl Overrides {
                 None => Some(assignment.tasks.iter().map(|task| task.points).sum()),
             };
             if let Some(full) = full.filter(|full| score > full) {
-                faults.push(self.at(
-                    student,
-                    &format!("the score of {score} is above the {full} points at stake"),
-                ));
+                faults.push(self.at(student, &format!("the score of {score} is above the {full} points at stake")));
             }
         }
-        let grouped =
-            self.groups.iter().flat_map(|group| group.members.iter().chain([&group.student]));
-        let once_each = (decided
-            .iter()
-            .map(|&(student, level)| ("a score or an excusal", student, level)))
-        .chain(self.extensions.iter().map(|extension| ("an extension", &extension.student, None)))
-        .chain(grouped.map(|student| ("a group", student, None)));
+        let grouped = self.groups.iter().flat_map(|group| group.members.iter().chain([&group.student]));
+        let once_each = (decided.iter().map(|&(student, level)| ("a score or an excusal", student, level)))
+            .chain(self.extensions.iter().map(|extension| ("an extension", &extension.student, None)))
+            .chain(grouped.map(|student| ("a group", student, None)));
         let mut seen = HashSet::new();
         for (what, student, _) in once_each.filter(|&key| !seen.insert(key)) {
             faults.push(self.at(student, &format!("`{student}` has {what} twice")));
@@ -175,35 +156,25 @@ impl Overrides {
         let named = (self.extensions.iter().map(|extension| &extension.student))
             .chain(self.excusals.iter().map(|excusal| &excusal.student))
             .chain(self.scores.iter().map(|score| &score.student))
-            .chain(
-                self.groups.iter().flat_map(|group| group.members.iter().chain([&group.student])),
-            );
+            .chain(self.groups.iter().flat_map(|group| group.members.iter().chain([&group.student])));
         let mut choices: Vec<&str> = known.iter().copied().collect();
         choices.sort_unstable();
         let unknown = named.filter(|id| !known.contains(id.as_str())).map(|id| {
             let finding = self.unknown("student", id, choices.iter().copied());
-            let help = finding
-                .help
-                .clone()
-                .unwrap_or("someone who handed in nothing is known only with --roster".to_owned());
+            let help =
+                finding.help.clone().unwrap_or("someone who handed in nothing is known only with --roster".to_owned());
             finding.help(help)
         });
         Failure::unless_empty(unknown.collect())
     }
 
     fn at(&self, text: &str, message: &str) -> Diagnostic {
-        self.source.as_ref().map_or_else(
-            || Diagnostic::new(message),
-            |source| Diagnostic::at(source, source.find(text), message),
-        )
+        self.source
+            .as_ref()
+            .map_or_else(|| Diagnostic::new(message), |source| Diagnostic::at(source, source.find(text), message))
     }
 
-    fn unknown<'a>(
-        &self,
-        what: &str,
-        id: &str,
-        choices: impl Iterator<Item = &'a str>,
-    ) -> Diagnostic {
+    fn unknown<'a>(&self, what: &str, id: &str, choices: impl Iterator<Item = &'a str>) -> Diagnostic {
         let help = closest(id, choices).map(|choice| format!("did you mean `{choice}`?"));
         Diagnostic { help, ..self.at(id, &format!("unknown {what} `{id}`")) }
     }
@@ -214,8 +185,7 @@ impl Overrides {
 
     /// Why a student is excused from a level, or with `None` from the whole assignment.
     pub(crate) fn excusal(&self, student: &str, level: Option<&str>) -> Option<&str> {
-        let fits =
-            |excusal: &&Excusal| excusal.student == student && excusal.level.as_deref() == level;
+        let fits = |excusal: &&Excusal| excusal.student == student && excusal.level.as_deref() == level;
         self.excusals.iter().find(fits).map(|excusal| excusal.reason.as_str())
     }
 

@@ -5,14 +5,9 @@ use std::path::{Path, PathBuf};
 
 /// `folder` and every folder above it, by paths that start like it.
 pub(crate) fn folders_above(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let depth =
-        std::path::absolute(folder.join(".")).map_or(0, |absolute| absolute.components().count());
+    let depth = std::path::absolute(folder.join(".")).map_or(0, |absolute| absolute.components().count());
     let parent = |folder: &PathBuf| {
-        Some(if folder.file_name().is_some() {
-            folder.parent()?.to_owned()
-        } else {
-            folder.join("..")
-        })
+        Some(if folder.file_name().is_some() { folder.parent()?.to_owned() } else { folder.join("..") })
     };
     std::iter::successors(Some(folder.to_owned()), parent).take(depth + 1)
 }

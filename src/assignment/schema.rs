@@ -27,9 +27,7 @@ pub(crate) fn spec_schema() -> Schema {
 
 /// Where free text is wanted, YAML's `2026`, `true` and `~` are read as they are written.
 fn any_scalar_is_text(schema: &mut Schema) {
-    let is_text = [json!("string"), json!(["string", "null"])]
-        .iter()
-        .any(|kind| schema.get("type") == Some(kind));
+    let is_text = [json!("string"), json!(["string", "null"])].iter().any(|kind| schema.get("type") == Some(kind));
     if is_text && ["enum", "pattern", "minLength"].iter().all(|&key| schema.get(key).is_none()) {
         schema.insert("type".to_owned(), json!(["string", "number", "boolean", "null"]));
     }
@@ -63,9 +61,7 @@ fn words<T: DeserializeOwned>() -> Schema {
 }
 
 fn game_names() -> Schema {
-    let in_any_case = |name: &str| {
-        name.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>()
-    };
+    let in_any_case = |name: &str| name.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>();
     let pattern = format!("^({})$", games::names().map(in_any_case).collect::<Vec<_>>().join("|"));
     json_schema!({"anyOf": [{"enum": games::names().collect::<Vec<_>>()}, {"type": "string", "pattern": pattern}]})
 }
@@ -76,8 +72,7 @@ fn scoring(generator: &mut SchemaGenerator) -> Schema {
 }
 
 fn late_penalty(generator: &mut SchemaGenerator) -> Schema {
-    let (amount, optional) =
-        (generator.subschema_for::<Amount>(), generator.subschema_for::<Option<Amount>>());
+    let (amount, optional) = (generator.subschema_for::<Amount>(), generator.subschema_for::<Option<Amount>>());
     let unset = json!({"type": "null"});
     json_schema!({"anyOf": [
         map(json!({"flat": amount, "per_day": unset, "cap": unset}), "flat"),

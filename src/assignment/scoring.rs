@@ -34,9 +34,7 @@ fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     yaml::parsed(deserializer, |text| {
         let number = text.trim_end_matches('%').trim().parse::<f64>().ok();
         let share = number.map(|number| if text.ends_with('%') { number / 100.0 } else { number });
-        share
-            .filter(|share| (0.0..=1.0).contains(share))
-            .ok_or_else(|| "a share is a number from 0 to 1".to_owned())
+        share.filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| "a share is a number from 0 to 1".to_owned())
     })
 }
 
@@ -49,10 +47,7 @@ impl Scoring {
             Self::Ratio => (points.fraction(best, cost), format!("{points} x {best}/{cost}")),
             Self::OptimalOnly => (Points::ZERO, "only an optimal plan earns points".to_owned()),
             Self::AnySolution => (points, "any solution earns full points".to_owned()),
-            Self::Bands(bands) => match bands
-                .iter()
-                .find(|band| band.within.covers(cost - best, best))
-            {
+            Self::Bands(bands) => match bands.iter().find(|band| band.within.covers(cost - best, best)) {
                 Some(Band { within, share }) => {
                     const MILLION: u64 = 1_000_000;
                     let earned = points.fraction((share * MILLION as f64).round() as u64, MILLION);
@@ -84,9 +79,7 @@ impl<'de> Visitor<'de> for NameOrBands {
             "ratio" => Ok(Scoring::Ratio),
             "optimal-only" => Ok(Scoring::OptimalOnly),
             "any-solution" => Ok(Scoring::AnySolution),
-            "bands" => Err(E::custom(
-                "list the bands themselves, as in `scoring: [{within: 10%, share: 0.8}]`",
-            )),
+            "bands" => Err(E::custom("list the bands themselves, as in `scoring: [{within: 10%, share: 0.8}]`")),
             _ => Err(E::unknown_variant(name, &Scoring::NAMES)),
         }
     }
@@ -101,8 +94,7 @@ impl<'de> Visitor<'de> for NameOrBands {
         struct Wrapped {
             bands: Vec<Band>,
         }
-        Wrapped::deserialize(de::value::MapAccessDeserializer::new(map))
-            .map(|wrapped| Scoring::Bands(wrapped.bands))
+        Wrapped::deserialize(de::value::MapAccessDeserializer::new(map)).map(|wrapped| Scoring::Bands(wrapped.bands))
     }
 }
 

@@ -183,10 +183,7 @@ impl<'de> Deserialize<'de> for Pattern {
             let built = regex::RegexBuilder::new(text).multi_line(true).size_limit(1 << 20).build();
             built.map(Self).map_err(|error| {
                 let error = error.to_string();
-                format!(
-                    "not a regular expression: {}",
-                    error.rsplit("error: ").next().unwrap_or_default()
-                )
+                format!("not a regular expression: {}", error.rsplit("error: ").next().unwrap_or_default())
             })
         })
     }

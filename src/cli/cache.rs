@@ -40,14 +40,12 @@ enum Action {
 impl Arguments {
     pub(super) fn run(self, console: &Console) -> Result<Exit, Failure> {
         let cache = Cache::of_user();
-        let folder = cache.folder().ok_or_else(|| {
-            Diagnostic::new("this user has no cache folder").help("set GRADE_CACHE_DIR")
-        })?;
+        let folder = cache
+            .folder()
+            .ok_or_else(|| Diagnostic::new("this user has no cache folder").help("set GRADE_CACHE_DIR"))?;
         match self.action {
             Action::Show => {}
-            Action::Clear => {
-                cache.clear().map_err(|(path, error)| Diagnostic::io("remove", path, &error))?
-            }
+            Action::Clear => cache.clear().map_err(|(path, error)| Diagnostic::io("remove", path, &error))?,
             Action::Warm => {
                 let solver = self.search.solver(console);
                 GAMES
@@ -58,11 +56,7 @@ impl Arguments {
         }
         let ([optima, tables], folder) = (cache.usage(), folder.to_string_lossy());
         let size = |usage: Usage, noun| {
-            format!(
-                "{}, {:.1} MB",
-                counted(usage.files, noun),
-                usage.bytes as f64 / f64::from(1 << 20)
-            )
+            format!("{}, {:.1} MB", counted(usage.files, noun), usage.bytes as f64 / f64::from(1 << 20))
         };
         console.print(&match self.output.format {
             Format::Text => format!(
@@ -71,9 +65,7 @@ impl Arguments {
                 size(optima, "level"),
                 size(tables, "file")
             ),
-            Format::Json => render::json::document(
-                &json!({"folder": folder, "optima": optima, "tables": tables}),
-            ),
+            Format::Json => render::json::document(&json!({"folder": folder, "optima": optima, "tables": tables})),
         })?;
         Ok(Exit::Done)
     }

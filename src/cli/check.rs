@@ -54,14 +54,12 @@ impl Arguments {
             locked: self.marking.locked,
             analysis: !self.marking.no_analysis,
         };
-        let Checked { levels, problems } =
-            check::check(&self.setup.context(console, self.spec.spec), &job)?;
+        let Checked { levels, problems } = check::check(&self.setup.context(console, self.spec.spec), &job)?;
         if levels.is_empty() {
             return Err(Failure(problems));
         }
         let results: Vec<_> = levels.iter().map(|level| &level.result).collect();
-        let failed =
-            results.iter().filter(|result| self.require.is_failed_by(result.verdict)).count();
+        let failed = results.iter().filter(|result| self.require.is_failed_by(result.verdict)).count();
         let is_open = results.iter().any(|result| result.verdict == Verdict::Undecided);
         console.print(&match self.marking.format {
             ResultFormat::Text => render::check::text(&levels, failed, console.paint),

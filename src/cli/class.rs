@@ -88,12 +88,8 @@ impl Arguments {
             sheets.extend(graded.sheets);
             folders.extend(graded.folder);
         }
-        let tables = || {
-            reports
-                .iter()
-                .map(|report| render::class_table::text(report, console.paint))
-                .collect::<Vec<_>>()
-        };
+        let tables =
+            || reports.iter().map(|report| render::class_table::text(report, console.paint)).collect::<Vec<_>>();
         console.print(&match format {
             ResultFormat::Text => tables().join("\n"),
             ResultFormat::Json => render::json::list("assignments", &reports),

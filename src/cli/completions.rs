@@ -11,9 +11,7 @@ use crate::diagnostic::{Diagnostic, Failure};
 
 /// Print a completion script for a shell
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  grade completions bash > ~/.local/share/bash-completion/completions/grade"
-)]
+#[command(after_help = "Example:\n  grade completions bash > ~/.local/share/bash-completion/completions/grade")]
 pub(super) struct Arguments {
     /// The shell to complete for
     shell: Shell,
@@ -39,8 +37,7 @@ pub(super) struct ManArguments {
 
 impl ManArguments {
     pub(super) fn run(self, console: &Console, root: Command) -> Result<Exit, Failure> {
-        let written = std::fs::create_dir_all(&self.out)
-            .and_then(|()| clap_mangen::generate_to(root, &self.out));
+        let written = std::fs::create_dir_all(&self.out).and_then(|()| clap_mangen::generate_to(root, &self.out));
         written.map_err(|error| Diagnostic::io("write in", &self.out, &error))?;
         console.note(&format!("Manual pages are in {}", self.out.display()));
         Ok(Exit::Done)

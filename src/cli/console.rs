@@ -55,13 +55,9 @@ impl Console {
     }
 
     /// A reader that has gone away, as `head` does, is no failure, and is made no more texts.
-    pub(super) fn print_each(
-        &self,
-        texts: impl IntoIterator<Item: AsRef<str>>,
-    ) -> Result<(), Diagnostic> {
+    pub(super) fn print_each(&self, texts: impl IntoIterator<Item: AsRef<str>>) -> Result<(), Diagnostic> {
         let mut out = io::stdout().lock();
-        let written =
-            texts.into_iter().try_for_each(|text| out.write_all(text.as_ref().as_bytes()));
+        let written = texts.into_iter().try_for_each(|text| out.write_all(text.as_ref().as_bytes()));
         match written.and_then(|()| out.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Diagnostic::io("write", "standard output", &error))
@@ -103,9 +99,7 @@ impl Progress for Bars {
     fn begin(&self, label: &str, total: u64) -> Box<dyn Task> {
         let style = ProgressStyle::with_template("{spinner} {msg} [{bar:30}] {percent}% {elapsed}");
         let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-        let bar = self.0.add(
-            ProgressBar::new(total).with_style(style).with_message(printable(label).into_owned()),
-        );
+        let bar = self.0.add(ProgressBar::new(total).with_style(style).with_message(printable(label).into_owned()));
         bar.enable_steady_tick(Duration::from_millis(120));
         Box::new(Bar(bar))
     }

@@ -63,19 +63,11 @@ impl Arguments {
             feedback: self.feedback.clone(),
         })?;
         for (omission, students) in &exported.left_out {
-            console.warn(&Diagnostic::new(format!(
-                "left out {}: {}",
-                listed(students, 50),
-                omission.reason()
-            )));
+            console.warn(&Diagnostic::new(format!("left out {}: {}", listed(students, 50), omission.reason())));
         }
         let wrote = |what: String, path: PathBuf| format!("Wrote {what} to {}", path.display());
-        let grades =
-            exported.grades.zip(self.out).map(|(count, path)| wrote(counted(count, "grade"), path));
-        let feedback = exported
-            .feedback
-            .zip(self.feedback)
-            .map(|(count, path)| wrote(counted(count, "report"), path));
+        let grades = exported.grades.zip(self.out).map(|(count, path)| wrote(counted(count, "grade"), path));
+        let feedback = exported.feedback.zip(self.feedback).map(|(count, path)| wrote(counted(count, "report"), path));
         let lines = grades.iter().chain(&feedback).chain(&exported.notes);
         console.print(&match self.output.format {
             Format::Text => lines.map(|line| format!("{}.\n", printable(line))).collect(),

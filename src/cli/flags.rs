@@ -22,16 +22,12 @@ use crate::workflow::Context;
 pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
-    let read = |name: String| {
-        T::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(name))
-    };
+    let read = |name: String| T::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(name));
     PossibleValuesParser::new(names).try_map(read)
 }
 
 #[derive(Args)]
-#[command(
-    next_help_heading = "Rules (a level's entry in a spec outranks these; they outrank its top)"
-)]
+#[command(next_help_heading = "Rules (a level's entry in a spec outranks these; they outrank its top)")]
 pub(super) struct Rules {
     /// The game of a level whose file extension names none
     #[arg(long, value_parser = PossibleValuesParser::new(games::names()))]
@@ -84,11 +80,7 @@ impl Search {
     pub(super) fn solver(&self, console: &Console) -> Solver {
         let jobs = self.jobs.map_or_else(|| Limits::default().jobs, usize::from);
         let memory_bytes = (self.memory_limit as usize).saturating_mul(1 << 20);
-        Solver::new(
-            Limits { jobs, time: self.time_limit, memory_bytes },
-            Cache::of_user(),
-            console.progress(),
-        )
+        Solver::new(Limits { jobs, time: self.time_limit, memory_bytes }, Cache::of_user(), console.progress())
     }
 }
 
@@ -157,28 +149,19 @@ impl ResultFormat {
         !matches!(self, Self::Text | Self::Json)
     }
 
-    pub(super) fn for_service(
-        self,
-        sheets: &[Sheet],
-        requirement: Requirement,
-    ) -> Result<String, Diagnostic> {
+    pub(super) fn for_service(self, sheets: &[Sheet], requirement: Requirement) -> Result<String, Diagnostic> {
         match (self, sheets) {
             (Self::Gradescope, [only]) => Ok(render::gradescope::results(only, requirement)),
             (Self::Gradescope, _) => {
-                let finding = Diagnostic::new(format!(
-                    "--format gradescope is for one student, and there are {}",
-                    sheets.len()
-                ));
+                let finding =
+                    Diagnostic::new(format!("--format gradescope is for one student, and there are {}", sheets.len()));
                 Err(finding.help("give that student's own folder, with --layout single"))
             }
             (Self::Github, _) => {
-                if let Some(path) =
-                    std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
-                {
+                if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
                     let summary = File::options().create(true).append(true).open(&path);
-                    let written = summary.and_then(|mut file| {
-                        file.write_all(render::github::summary(sheets).as_bytes())
-                    });
+                    let written =
+                        summary.and_then(|mut file| file.write_all(render::github::summary(sheets).as_bytes()));
                     written.map_err(|error| Diagnostic::io("write", &path, &error))?;
                 }
                 Ok(render::github::annotations(sheets, requirement))

@@ -34,22 +34,16 @@ impl Arguments {
         let context = self.setup.context(console, None);
         let mut levels = Vec::new();
         // `specs/*.yaml` also matches the overrides that lie there.
-        for spec in
-            self.specs.iter().filter(|spec| !spec.to_string_lossy().ends_with(".overrides.yaml"))
-        {
+        for spec in self.specs.iter().filter(|spec| !spec.to_string_lossy().ends_with(".overrides.yaml")) {
             let (path, locked) = lock::lock(&context, spec)?;
             console.note(&format!("Wrote {}", path.display()));
             levels.extend(locked);
         }
-        let row = |level: &Solved| {
-            vec![Cell::text(&level.level), Cell::text(level.game), Cell::text(standing(level))]
-        };
+        let row = |level: &Solved| vec![Cell::text(&level.level), Cell::text(level.game), Cell::text(standing(level))];
         console.print(&match self.output.format {
-            Format::Text => table(
-                &["level", "game", "result"],
-                &levels.iter().map(row).collect::<Vec<_>>(),
-                console.paint,
-            ),
+            Format::Text => {
+                table(&["level", "game", "result"], &levels.iter().map(row).collect::<Vec<_>>(), console.paint)
+            }
             Format::Json => render::json::list("levels", &levels),
         })?;
         Ok(Exit::done_unless(levels.iter().any(|level| level.message.is_some())))

@@ -134,16 +134,13 @@ pub fn main() -> ExitCode {
     if run::serve_as_warden() {
         return ExitCode::SUCCESS;
     }
-    let cli =
-        Cli::parse_from(invocation::normalise(std::env::args_os().collect(), &Cli::command()));
+    let cli = Cli::parse_from(invocation::normalise(std::env::args_os().collect(), &Cli::command()));
     let console = Console::new(cli.color, cli.quiet);
     let bug = |fault| Diagnostic::new(format!("grade stopped on a bug of its own: {fault}")).into();
-    let exit = contained(|| cli.command.run(&console)).map_err(bug).flatten().unwrap_or_else(
-        |Failure(reasons)| {
-            reasons.iter().for_each(|reason| console.error(reason));
-            Exit::Trouble
-        },
-    );
+    let exit = contained(|| cli.command.run(&console)).map_err(bug).flatten().unwrap_or_else(|Failure(reasons)| {
+        reasons.iter().for_each(|reason| console.error(reason));
+        Exit::Trouble
+    });
     ExitCode::from(exit as u8)
 }
 
@@ -156,10 +153,7 @@ mod tests {
         Cli::command().debug_assert();
         for command in Cli::command().get_subcommands() {
             let example = format!("grade {}", command.get_name());
-            assert!(
-                command.get_after_help().is_some_and(|help| help.to_string().contains(&example)),
-                "{example}"
-            );
+            assert!(command.get_after_help().is_some_and(|help| help.to_string().contains(&example)), "{example}");
         }
     }
 }

@@ -54,8 +54,7 @@ pub(super) struct Arguments {
 /// The name goes into a shell script.
 fn package(name: &str) -> Result<String, &'static str> {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    let is_name =
-        name.starts_with(is_plain) && name.chars().all(|c| is_plain(c) || "+-.".contains(c));
+    let is_name = name.starts_with(is_plain) && name.chars().all(|c| is_plain(c) || "+-.".contains(c));
     is_name.then(|| name.to_owned()).ok_or("expected one package's name, such as default-jdk")
 }
 

@@ -48,15 +48,12 @@ impl Arguments {
         let viewing = replay::load(&context, &self.level, self.plan.as_deref())?;
         let mut projector = Projector::new(&viewing);
         if terminal::is_available() {
-            let autoplay =
-                Autoplay { is_on: self.autoplay, delay: Duration::from_millis(self.delay) };
+            let autoplay = Autoplay { is_on: self.autoplay, delay: Duration::from_millis(self.delay) };
             terminal::replay::run(&viewing.title, &mut projector, autoplay, console.paint)
                 .map_err(terminal::failure)?;
         } else {
             let boards = projector.stills().map(|still| render::still::text(&still, console.paint));
-            console.print_each(
-                [format!("{}\n", printable(&viewing.title))].into_iter().chain(boards),
-            )?;
+            console.print_each([format!("{}\n", printable(&viewing.title))].into_iter().chain(boards))?;
         }
         Ok(Exit::Done)
     }

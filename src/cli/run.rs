@@ -49,9 +49,7 @@ pub(super) struct Arguments {
 
 fn shard(text: &str) -> Result<(u32, u32), &'static str> {
     let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-    numbers
-        .filter(|(k, n)| (1..=*n).contains(k))
-        .ok_or("expected K/N with K from 1 to N, as in 3/20")
+    numbers.filter(|(k, n)| (1..=*n).contains(k)).ok_or("expected K/N with K from 1 to N, as in 3/20")
 }
 
 fn user(text: &str) -> Result<(u32, u32), &'static str> {

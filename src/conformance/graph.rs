@@ -42,8 +42,7 @@ impl Graph {
     fn relax(&mut self) -> bool {
         let before = self.to_goal.clone();
         for (place, edges) in self.edges.iter().enumerate().rev() {
-            let onward =
-                edges.iter().filter_map(|&(_, cost, next)| Some(cost + self.to_goal[next]?));
+            let onward = edges.iter().filter_map(|&(_, cost, next)| Some(cost + self.to_goal[next]?));
             self.to_goal[place] = onward.chain(self.to_goal[place]).min();
         }
         self.to_goal != before

@@ -26,11 +26,7 @@ const PLANS_PER_LEVEL: usize = 12;
 
 fn samples(game: &dyn Game) -> Vec<Source> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/levels").join(game.name());
-    files_under(&folder)
-        .unwrap()
-        .iter()
-        .map(|path| Source::read(path, ByteLimit::LEVEL).unwrap())
-        .collect()
+    files_under(&folder).unwrap().iter().map(|path| Source::read(path, ByteLimit::LEVEL).unwrap()).collect()
 }
 
 fn read(source: Source, settings: &Settings) -> Option<Level> {
@@ -42,8 +38,7 @@ fn levels() -> Vec<Level> {
     let mut random = Random::new(1);
     let mut levels: Vec<Level> = Vec::new();
     for sample in GAMES.iter().flat_map(|&game| samples(game)) {
-        let (mut text, before): (Vec<char>, usize) =
-            (sample.text().chars().collect(), levels.len());
+        let (mut text, before): (Vec<char>, usize) = (sample.text().chars().collect(), levels.len());
         assert!(read(sample.clone(), &Settings::default()).is_some(), "{}", sample.name());
         let mut shuffled = text.clone();
         for _ in 0..40 * SHUFFLES_PER_SAMPLE {
@@ -52,9 +47,7 @@ fn levels() -> Vec<Level> {
                 let level = read(source, &Settings { metric: Some(metric), ..Settings::default() });
                 text = if level.is_some() { shuffled.clone() } else { text };
                 let is_new = |level: &Level| levels.iter().all(|other| other.hash != level.hash);
-                levels.extend(
-                    level.filter(|level| is_new(level) && level.puzzle.start().size().area() <= 36),
-                );
+                levels.extend(level.filter(|level| is_new(level) && level.puzzle.start().size().area() <= 36));
             }
             if levels.len() >= before + SHUFFLES_PER_SAMPLE {
                 break;
@@ -80,11 +73,7 @@ fn random_walk(puzzle: &dyn Puzzle, start: &[Step], random: &mut Random) -> Vec<
 
 #[test]
 fn solvers_and_analysis_agree_with_a_search_of_every_position() {
-    let solver = Solver::new(
-        Limits { jobs: 1, ..Limits::default() },
-        Cache::at(None),
-        std::sync::Arc::new(Silent),
-    );
+    let solver = Solver::new(Limits { jobs: 1, ..Limits::default() }, Cache::at(None), std::sync::Arc::new(Silent));
     let mut random = Random::new(2);
     let (mut games, mut wasted, mut lost, mut unsolvable) = (Vec::new(), 0, 0, 0);
     for level in levels() {
@@ -101,11 +90,8 @@ fn solvers_and_analysis_agree_with_a_search_of_every_position() {
             unsolvable += 1;
             continue;
         };
-        let assignment = Assignment::from_levels(
-            String::new(),
-            LevelReading { levels: vec![level], warnings: Vec::new() },
-        )
-        .unwrap();
+        let assignment =
+            Assignment::from_levels(String::new(), LevelReading { levels: vec![level], warnings: Vec::new() }).unwrap();
         let (task, level) = (&assignment.tasks[0], assignment.levels().next().unwrap());
         let judge = Judge { task, level, bounds: &reference.bounds, scoring: &assignment.scoring };
         let tutor = Tutor::new(level, &reference.bounds, Effort::Quick);
@@ -120,33 +106,18 @@ fn solvers_and_analysis_agree_with_a_search_of_every_position() {
             let first = |is_bad: &dyn Fn(Option<u64>) -> bool| {
                 (1..=steps.len()).find(|&count| is_bad(graph.cheapest_after(&steps[..count])))
             };
-            let (waste, fatal) =
-                (first(&|total| total != optimum), first(&|total| total.is_none()));
-            assert_eq!(
-                (judgement.result.first_waste, judgement.result.first_fatal),
-                (waste, fatal),
-                "{context}"
-            );
-            assert_eq!(
-                judgement.result.verdict == Verdict::Optimal,
-                attempt.solving_cost() == optimum,
-                "{context}"
-            );
-            let (nearest, kept) = (
-                tutor.nearest_optimal(&steps).unwrap(),
-                waste.map_or(steps.len(), |step| step - 1),
-            );
+            let (waste, fatal) = (first(&|total| total != optimum), first(&|total| total.is_none()));
+            assert_eq!((judgement.result.first_waste, judgement.result.first_fatal), (waste, fatal), "{context}");
+            assert_eq!(judgement.result.verdict == Verdict::Optimal, attempt.solving_cost() == optimum, "{context}");
+            let (nearest, kept) = (tutor.nearest_optimal(&steps).unwrap(), waste.map_or(steps.len(), |step| step - 1));
             // Free steps after the last push belong to no plan of ours.
             let is_ordered = level.puzzle.style().ordered;
             let follows = nearest.starts_with(&steps[..kept]) || steps.starts_with(&nearest);
             assert!(!is_ordered || follows, "{context}");
-            (wasted, lost) =
-                (wasted + usize::from(waste.is_some()), lost + usize::from(fatal.is_some()));
+            (wasted, lost) = (wasted + usize::from(waste.is_some()), lost + usize::from(fatal.is_some()));
         }
     }
-    assert!(GAMES.iter().all(
-        |game| games.iter().filter(|&&name| name == game.name()).count() >= SHUFFLES_PER_SAMPLE
-    ));
+    assert!(GAMES.iter().all(|game| games.iter().filter(|&&name| name == game.name()).count() >= SHUFFLES_PER_SAMPLE));
     assert!(wasted > 100 && lost > 20 && unsolvable > 5, "{wasted} {lost} {unsolvable}");
 }
 

@@ -31,18 +31,13 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 pub(crate) fn named(name: &str) -> Result<&'static dyn Game, String> {
     GAMES.iter().copied().find(|game| game.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
         let guess = closest(name, names()).map(|game| format!("; did you mean `{game}`?"));
-        format!(
-            "unknown game `{name}`: the games are {}{}",
-            listed(names(), 20),
-            guess.unwrap_or_default()
-        )
+        format!("unknown game `{name}`: the games are {}{}", listed(names(), 20), guess.unwrap_or_default())
     })
 }
 
 /// The game that a file extension settles.
 pub(crate) fn with_extension(extension: &str) -> Option<&'static dyn Game> {
-    let claims =
-        |game: &&dyn Game| game.extensions().iter().any(|own| own.eq_ignore_ascii_case(extension));
+    let claims = |game: &&dyn Game| game.extensions().iter().any(|own| own.eq_ignore_ascii_case(extension));
     GAMES.iter().copied().find(claims)
 }
 
@@ -55,13 +50,9 @@ pub(crate) struct Collection {
 impl Collection {
     /// Settles the game by extension, else by the setting, else by which game can read the file.
     pub(crate) fn read(source: &Source, settings: &Settings) -> Result<Self, Diagnostic> {
-        let extension =
-            Path::new(source.name()).extension().and_then(|extension| extension.to_str());
+        let extension = Path::new(source.name()).extension().and_then(|extension| extension.to_str());
         let settled = extension.and_then(with_extension).or_else(|| named(settings.game?).ok());
-        let read = |game: &'static dyn Game| Self {
-            game,
-            levels: game.read_levels(source.whole(), settings),
-        };
+        let read = |game: &'static dyn Game| Self { game, levels: game.read_levels(source.whole(), settings) };
         let mut readings: Vec<Self> = match settled {
             Some(game) => vec![read(game)],
             None => GAMES.iter().copied().map(read).collect(),
@@ -88,21 +79,13 @@ impl Collection {
 fn undecided(source: &Source, readings: &[Collection]) -> Diagnostic {
     let flaws: Vec<_> = readings
         .iter()
-        .filter_map(|reading| {
-            Some((reading.game, reading.levels.iter().find_map(|level| level.as_ref().err())?))
-        })
+        .filter_map(|reading| Some((reading.game, reading.levels.iter().find_map(|level| level.as_ref().err())?)))
         .collect();
     let finding = match flaws.first() {
         Some((_, first)) => {
-            let causes: Vec<_> = flaws
-                .iter()
-                .map(|(game, flaw)| format!("as {}, {}", game.name(), flaw.message))
-                .collect();
-            Diagnostic::at(
-                source,
-                Some(first.span),
-                format!("no game can read this file: {}", causes.join("; ")),
-            )
+            let causes: Vec<_> =
+                flaws.iter().map(|(game, flaw)| format!("as {}, {}", game.name(), flaw.message)).collect();
+            Diagnostic::at(source, Some(first.span), format!("no game can read this file: {}", causes.join("; ")))
         }
         None => {
             let games = listed(readings.iter().map(|reading| reading.game.name()), 20);
@@ -116,12 +99,8 @@ fn no_level(source: &Source, settled: Option<&dyn Game>) -> Diagnostic {
     let first_line = source.whole().lines().find(|line| !line.is_blank());
     let game = settled.map(|game| format!("{} ", game.name())).unwrap_or_default();
     match first_line {
-        Some(line) => Diagnostic::at(
-            source,
-            Some(line.span()),
-            format!("found no {game}level in this file"),
-        )
-        .help("if the boards use a course's own characters, list them under `symbols:` in a spec"),
+        Some(line) => Diagnostic::at(source, Some(line.span()), format!("found no {game}level in this file"))
+            .help("if the boards use a course's own characters, list them under `symbols:` in a spec"),
         None => Diagnostic::at(source, Some(source.whole().before(0).span()), "the file is empty"),
     }
 }

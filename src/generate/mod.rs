@@ -70,19 +70,15 @@ impl<'a> Factory<'a> {
         effort: u64,
         machine: &'a Machine,
     ) -> Result<Self, Diagnostic> {
-        let refusal = |why: String| {
-            Diagnostic::new(format!("cannot generate these {} levels: {why}", game.name()))
-        };
-        let generator =
-            game.generator(&order).unwrap_or_else(|| Err("the game has no generator".to_owned()));
+        let refusal = |why: String| Diagnostic::new(format!("cannot generate these {} levels: {why}", game.name()));
+        let generator = game.generator(&order).unwrap_or_else(|| Err("the game has no generator".to_owned()));
         Ok(Self { game, generator: generator.map_err(refusal)?, order, seed, effort, machine })
     }
 
     /// # Errors
     /// So many such levels were not found.
     pub(crate) fn levels(&self, count: usize) -> Result<Vec<Made>, Diagnostic> {
-        let slot =
-            |number: usize| Slot { name: number.to_string(), optimum: self.order.optimum.clone() };
+        let slot = |number: usize| Slot { name: number.to_string(), optimum: self.order.optimum.clone() };
         let slots: Vec<Slot> = (1..=count).map(slot).collect();
         self.fill(&slots, &HashSet::new()).map_err(|setback| self.explain(setback, count, ""))
     }
@@ -117,12 +113,7 @@ impl<'a> Factory<'a> {
     }
 
     /// `None` once the allowance is spent.
-    fn make(
-        &self,
-        slot: &Slot,
-        round: &str,
-        taken: &HashSet<String>,
-    ) -> Result<Option<Made>, Diagnostic> {
+    fn make(&self, slot: &Slot, round: &str, taken: &HashSet<String>) -> Result<Option<Made>, Diagnostic> {
         let stream = seed_of(&format!("{} {round} {}", self.seed, slot.name));
         let mut bench = Bench::new(stream, ALLOWANCE.saturating_mul(self.effort));
         while bench.meter.spend(DRAFT_PRICE).is_ok() {
@@ -136,20 +127,17 @@ impl<'a> Factory<'a> {
             }
             let bounds = match sketch {
                 Sketch::Solvable(_) => None,
-                Sketch::ToProve(_) => match bench
-                    .solve(self.generator.proof_nodes(), |budget| level.puzzle.solve(budget))
-                {
-                    Ok(Outcome::Open { .. }) | Err(_) => continue,
-                    Ok(outcome) => {
-                        Some(confirm(&level, outcome).map_err(|fault| bug(&fault))?.bounds)
+                Sketch::ToProve(_) => {
+                    match bench.solve(self.generator.proof_nodes(), |budget| level.puzzle.solve(budget)) {
+                        Ok(Outcome::Open { .. }) | Err(_) => continue,
+                        Ok(outcome) => Some(confirm(&level, outcome).map_err(|fault| bug(&fault))?.bounds),
                     }
-                },
+                }
             };
             let fits = match bounds {
                 None => slot.optimum.is_none() && !self.order.unsolvable,
                 Some(Bounds::Optimal(cost)) => {
-                    !self.order.unsolvable
-                        && slot.optimum.as_ref().is_none_or(|range| range.contains(&cost))
+                    !self.order.unsolvable && slot.optimum.as_ref().is_none_or(|range| range.contains(&cost))
                 }
                 Some(_) => self.order.unsolvable,
             };
@@ -166,8 +154,7 @@ impl<'a> Factory<'a> {
         let source = Source::new(format!("draft.{}", self.game.extensions()[0]), text);
         let reading = LevelFiles::default().read(source, None, &self.order.settings);
         let mut levels = reading.map_err(|failure| bug(&failure.to_string()))?.levels;
-        let is_as_ordered =
-            |level: &Level| self.order.size.is_none_or(|size| size == level.puzzle.start().size());
+        let is_as_ordered = |level: &Level| self.order.size.is_none_or(|size| size == level.puzzle.start().size());
         levels
             .pop()
             .filter(|level| levels.is_empty() && is_as_ordered(level))
@@ -188,21 +175,13 @@ impl<'a> Factory<'a> {
             Some((least, most)) if least == most => format!(" with a proved optimum of {least}"),
             Some((least, most)) => format!(" with a proved optimum from {least} to {most}"),
         };
-        Diagnostic::new(format!(
-            "found {found} {size}{} levels{range}{condition}",
-            self.game.name()
-        ))
-        .help(
-            "there may be none to find: change --size or --optimum, or search longer with --effort",
-        )
+        Diagnostic::new(format!("found {found} {size}{} levels{range}{condition}", self.game.name()))
+            .help("there may be none to find: change --size or --optimum, or search longer with --effort")
     }
 }
 
 pub(crate) fn seed_of(text: &str) -> u64 {
-    blake3::hash(text.as_bytes())
-        .as_bytes()
-        .first_chunk()
-        .map_or(0, |&bytes| u64::from_le_bytes(bytes))
+    blake3::hash(text.as_bytes()).as_bytes().first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes))
 }
 
 fn bug(fault: &str) -> Diagnostic {

@@ -16,28 +16,19 @@ impl Factory<'_> {
     ///
     /// # Errors
     /// So many such levels were not found.
-    pub(crate) fn personal(
-        &self,
-        students: &[&str],
-        count: usize,
-    ) -> Result<Vec<Vec<Made>>, Diagnostic> {
+    pub(crate) fn personal(&self, students: &[&str], count: usize) -> Result<Vec<Vec<Made>>, Diagnostic> {
         let (mut taken, mut sets) = (HashSet::new(), Vec::new());
         for number in 1..=count {
-            let set = self.set(number, students, &taken).map_err(|setback| {
-                self.explain(setback, students.len(), " that all have the same optimum")
-            })?;
+            let set = self
+                .set(number, students, &taken)
+                .map_err(|setback| self.explain(setback, students.len(), " that all have the same optimum"))?;
             taken.extend(set.iter().map(|made| made.hash.clone()));
             sets.push(set);
         }
         Ok(sets)
     }
 
-    fn set(
-        &self,
-        number: usize,
-        students: &[&str],
-        taken: &HashSet<String>,
-    ) -> Result<Vec<Made>, Setback> {
+    fn set(&self, number: usize, students: &[&str], taken: &HashSet<String>) -> Result<Vec<Made>, Setback> {
         let mut most_found = 0;
         for optimum in self.likely_optima(number)? {
             let slot = |student: &&str| Slot {
@@ -61,14 +52,10 @@ impl Factory<'_> {
         }
         let samples: Vec<usize> = (0..SAMPLES).collect();
         let sample = |sample: &usize| {
-            let slot = Slot {
-                name: format!("{number} sample {sample}"),
-                optimum: self.order.optimum.clone(),
-            };
+            let slot = Slot { name: format!("{number} sample {sample}"), optimum: self.order.optimum.clone() };
             let made = self.make(&slot, "first", &HashSet::new()).map_err(Setback::Refused)?;
             made.ok_or(Setback::Spent(0))?.optimum().ok_or_else(|| {
-                let finding =
-                    Diagnostic::new("random boards of this size have no proved optimum to share");
+                let finding = Diagnostic::new("random boards of this size have no proved optimum to share");
                 Setback::Refused(finding.help("with --roster, give --optimum"))
             })
         };

@@ -26,8 +26,7 @@ impl<'a> Attempt<'a> {
             Err(flaw) => (Work::Malformed(flaw), Vec::new()),
             Ok(Reading { answer: Answer::Claim(span), warnings }) => (Work::Claim(span), warnings),
             Ok(Reading { answer: Answer::Plan(plan), warnings }) => {
-                let replay =
-                    Replay::run(&*level.puzzle, plan.steps().iter().copied(), level.on_illegal);
+                let replay = Replay::run(&*level.puzzle, plan.steps().iter().copied(), level.on_illegal);
                 (Work::Plan(plan, replay), warnings)
             }
         };
@@ -60,11 +59,7 @@ impl<'a> Attempt<'a> {
     /// "move 14 (Left)" or "bulb 2 at (3, 5)", for the step at `index`.
     pub(crate) fn name_step(&self, index: usize) -> String {
         let style = self.level.puzzle.style();
-        let name = self
-            .steps()
-            .get(index)
-            .map(|&step| self.level.puzzle.name_step(step))
-            .unwrap_or_default();
+        let name = self.steps().get(index).map(|&step| self.level.puzzle.name_step(step)).unwrap_or_default();
         if style.ordered {
             format!("{} {} ({name})", style.step, index + 1)
         } else {
@@ -86,20 +81,12 @@ impl<'a> Attempt<'a> {
 pub(crate) fn read_answer(level: &Level, text: Snippet<'_>) -> Result<Reading, Flaw> {
     let Some(pattern) = &level.extract else { return level.puzzle.read_plan(text) };
     let mut parts = pattern.captures_iter(text.text).filter_map(|found| {
-        let part = found
-            .iter()
-            .skip(1)
-            .flatten()
-            .next()
-            .or(found.get(0))
-            .filter(|_| !found[0].is_empty())?;
+        let part = found.iter().skip(1).flatten().next().or(found.get(0)).filter(|_| !found[0].is_empty())?;
         Some(text.slice(part.start(), part.end()))
     });
     let Some(first) = parts.next() else {
         let mut reading = level.puzzle.read_plan(text)?;
-        let message = format!(
-            "nothing matches the pattern `{pattern}`, so the whole file was read as the plan"
-        );
+        let message = format!("nothing matches the pattern `{pattern}`, so the whole file was read as the plan");
         reading.warnings.push(Flaw::new(text.before(0).span(), message));
         return Ok(reading);
     };
@@ -115,10 +102,7 @@ pub(crate) fn read_answer(level: &Level, text: Snippet<'_>) -> Result<Reading, F
             (Answer::Plan(plan), Answer::Plan(other)) if plan.steps() == other.steps() => {}
             (Answer::Claim(_), Answer::Claim(_)) => {}
             _ => {
-                return Err(Flaw::new(
-                    part.span(),
-                    format!("the pattern `{pattern}` finds a second plan here"),
-                ));
+                return Err(Flaw::new(part.span(), format!("the pattern `{pattern}` finds a second plan here")));
             }
         }
     }

@@ -17,11 +17,8 @@ fn paired<'a, T>(
 ) -> impl Iterator<Item = (Option<&'a T>, Option<&'a T>)> {
     let mut unpaired: HashMap<&String, &T> = old.iter().map(|item| (key(item), item)).collect();
     let kept: Vec<_> = new.iter().map(|item| (unpaired.remove(key(item)), Some(item))).collect();
-    kept.into_iter().chain(
-        old.iter()
-            .filter(move |item| unpaired.contains_key(key(item)))
-            .map(|item| (Some(item), None)),
-    )
+    kept.into_iter()
+        .chain(old.iter().filter(move |item| unpaired.contains_key(key(item))).map(|item| (Some(item), None)))
 }
 
 fn change(assignment: &str, old: Option<&Submission>, new: Option<&Submission>) -> Option<Change> {
@@ -30,17 +27,9 @@ fn change(assignment: &str, old: Option<&Submission>, new: Option<&Submission>) 
         (Some(old), Some(new)) => {
             let pairs = paired(&old.results, &new.results, |result| &result.level);
             levels.extend(pairs.filter_map(|(before, after)| level_change(before, after)));
-            let notes = if new.notes.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", new.notes.join("; "))
-            };
+            let notes = if new.notes.is_empty() { String::new() } else { format!(" ({})", new.notes.join("; ")) };
             if old.excused != new.excused {
-                reasons.push(if new.excused {
-                    format!("now excused{notes}")
-                } else {
-                    "no longer excused".to_owned()
-                });
+                reasons.push(if new.excused { format!("now excused{notes}") } else { "no longer excused".to_owned() });
             } else if (old.manual.is_some() || new.manual.is_some()) && old.score != new.score {
                 reasons.push(if new.manual.is_some() {
                     format!("a manual total{notes}")
@@ -48,10 +37,7 @@ fn change(assignment: &str, old: Option<&Submission>, new: Option<&Submission>) 
                     "the manual total is gone".to_owned()
                 });
             } else if old.penalty != new.penalty {
-                reasons.push(format!(
-                    "the late penalty went from {} to {}{notes}",
-                    old.penalty, new.penalty
-                ));
+                reasons.push(format!("the late penalty went from {} to {}{notes}", old.penalty, new.penalty));
             }
             if levels.is_empty() && reasons.is_empty() && old.score == new.score {
                 return None;
@@ -75,8 +61,7 @@ fn change(assignment: &str, old: Option<&Submission>, new: Option<&Submission>) 
 fn level_change(old: Option<&LevelResult>, new: Option<&LevelResult>) -> Option<LevelChange> {
     let reason = match (old, new) {
         (Some(old), Some(new))
-            if (old.score, old.max_score, old.verdict)
-                == (new.score, new.max_score, new.verdict) =>
+            if (old.score, old.max_score, old.verdict) == (new.score, new.max_score, new.verdict) =>
         {
             return None;
         }
@@ -110,11 +95,7 @@ fn cause(old: &LevelResult, new: &LevelResult) -> String {
     } else if old.max_score != new.max_score {
         format!("the level's points went from {} to {}", old.max_score, new.max_score)
     } else if old.best_known != new.best_known {
-        format!(
-            "the best known cost went from {} to {}",
-            figure(old.best_known),
-            figure(new.best_known)
-        )
+        format!("the best known cost went from {} to {}", figure(old.best_known), figure(new.best_known))
     } else if old.verdict != new.verdict || old.cost != new.cost {
         format!("the same answer is judged differently: {}", new.message)
     } else {

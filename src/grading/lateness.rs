@@ -19,12 +19,7 @@ pub(super) enum Lateness {
 }
 
 /// `full` is the assignment's full marks, which percentages are of.
-pub(super) fn lateness(
-    deadline: &Deadline,
-    extension: Option<&Extension>,
-    when: When,
-    full: Points,
-) -> Lateness {
+pub(super) fn lateness(deadline: &Deadline, extension: Option<&Extension>, when: When, full: Points) -> Lateness {
     let handed_in = match when {
         When::Instant(instant) => Some(instant),
         When::Local(local) => deadline.due.in_same_zone(local),
@@ -34,9 +29,7 @@ pub(super) fn lateness(
         // The flag is about the platform's own deadline, which knows of no grace or extension.
         let flag_decides = deadline.grace.seconds == 0 && extension.is_none();
         return match (when, deadline.penalty) {
-            (When::Flagged { late: true }, None) => {
-                late(Points::ZERO, "marked late by the platform".to_owned())
-            }
+            (When::Flagged { late: true }, None) => late(Points::ZERO, "marked late by the platform".to_owned()),
             (When::Flagged { late: false }, _) | (_, None) => Lateness::OnTime,
             (When::Flagged { late: true }, Some(LatePenalty::Flat(amount))) if flag_decides => {
                 late(amount.of(full), "marked late by the platform".to_owned())
@@ -47,8 +40,7 @@ pub(super) fn lateness(
             _ => Lateness::Unknown("the submissions carry no time"),
         };
     };
-    let due =
-        extension.and_then(|extension| extension.due.as_ref()).unwrap_or(&deadline.due).timestamp();
+    let due = extension.and_then(|extension| extension.due.as_ref()).unwrap_or(&deadline.due).timestamp();
     let extra = extension.and_then(|extension| extension.by).unwrap_or_default().seconds;
     let seconds = handed_in.as_second() - due.as_second() - extra;
     if seconds <= deadline.grace.seconds {

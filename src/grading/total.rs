@@ -17,35 +17,20 @@ pub(crate) struct Totalling<'a> {
 
 impl Totalling<'_> {
     /// Fills in everything that follows from `submission.results`. `when` is the newest graded file's.
-    pub(crate) fn complete(
-        &self,
-        submission: &mut Submission,
-        when: Option<When>,
-    ) -> Vec<Attention> {
+    pub(crate) fn complete(&self, submission: &mut Submission, when: Option<When>) -> Vec<Attention> {
         let student = submission.student.clone();
         let ids = || [student.as_str()].into_iter().chain(self.through);
         let mut attention = Vec::new();
         for result in &mut submission.results {
             if let Some(reason) = self.overrides.excusal(&student, Some(&result.level)) {
-                (result.excused, result.score, result.max_score) =
-                    (true, Some(Points::ZERO), Points::ZERO);
+                (result.excused, result.score, result.max_score) = (true, Some(Points::ZERO), Points::ZERO);
                 result.scoring = Some(format!("excused: {reason}"));
-            } else if let Some(given) =
-                ids().find_map(|id| self.overrides.score(id, Some(&result.level)))
-            {
-                let before = self
-                    .before
-                    .and_then(|before| before.results.iter().find(|old| old.level == result.level));
-                let manual = remember(
-                    given,
-                    before.map(|old| (old.score, &old.manual, old.digest.clone())),
-                    &result.digest,
-                );
-                attention.extend(
-                    changed(&manual, &result.digest).map(|note| note.on_level(&result.level)),
-                );
-                (result.score, result.manual, result.provisional) =
-                    (Some(given.score), Some(manual), false);
+            } else if let Some(given) = ids().find_map(|id| self.overrides.score(id, Some(&result.level))) {
+                let before = self.before.and_then(|before| before.results.iter().find(|old| old.level == result.level));
+                let manual =
+                    remember(given, before.map(|old| (old.score, &old.manual, old.digest.clone())), &result.digest);
+                attention.extend(changed(&manual, &result.digest).map(|note| note.on_level(&result.level)));
+                (result.score, result.manual, result.provisional) = (Some(given.score), Some(manual), false);
                 result.scoring = Some(format!("set by the instructor: {}", given.reason));
             }
         }
@@ -64,20 +49,15 @@ impl Totalling<'_> {
             submission.notes.push(format!("total set by the instructor: {}", given.reason));
         } else if let (Some(deadline), Some(when)) = (&self.assignment.deadline, when) {
             let extension = ids().find_map(|id| self.overrides.extension(id));
-            submission.notes.extend(
-                extension.map(|extension| format!("deadline extended: {}", extension.reason)),
-            );
+            submission.notes.extend(extension.map(|extension| format!("deadline extended: {}", extension.reason)));
             match lateness(deadline, extension, when, submission.max_score) {
                 Lateness::OnTime => {}
                 Lateness::Late { penalty, note } => {
-                    submission.penalty =
-                        penalty.min(submission.raw_score.unwrap_or(submission.max_score));
+                    submission.penalty = penalty.min(submission.raw_score.unwrap_or(submission.max_score));
                     submission.notes.push(note);
                 }
-                Lateness::Unknown(why) => attention.push(Attention::new(
-                    Concern::UnknownTime,
-                    format!("{why}, so no late penalty was applied"),
-                )),
+                Lateness::Unknown(why) => attention
+                    .push(Attention::new(Concern::UnknownTime, format!("{why}, so no late penalty was applied"))),
             }
         }
         submission.score = submission.raw_score.map(|raw| raw.less(submission.penalty));
@@ -94,9 +74,7 @@ fn remember(
 ) -> Manual {
     let digest = match before {
         _ if given.digest.is_some() => given.digest.clone(),
-        Some((score, Some(manual), _))
-            if score == Some(given.score) && manual.reason == given.reason =>
-        {
+        Some((score, Some(manual), _)) if score == Some(given.score) && manual.reason == given.reason => {
             manual.digest.clone()
         }
         Some((_, _, digest)) => digest,
@@ -107,13 +85,8 @@ fn remember(
 
 fn changed(manual: &Manual, now: &Option<String>) -> Option<Attention> {
     (manual.digest != *now).then(|| {
-        let confirm = now
-            .as_ref()
-            .map(|digest| format!("; if it still holds, add `digest: \"{digest}\"` to it"));
-        let message = format!(
-            "the work has changed since its manual score was set{}",
-            confirm.unwrap_or_default()
-        );
+        let confirm = now.as_ref().map(|digest| format!("; if it still holds, add `digest: \"{digest}\"` to it"));
+        let message = format!("the work has changed since its manual score was set{}", confirm.unwrap_or_default());
         Attention::new(Concern::OverrideChanged, message)
     })
 }

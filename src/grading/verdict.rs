@@ -29,24 +29,15 @@ pub(crate) struct Judge<'a> {
 
 impl Judge<'_> {
     /// A result that has no answer to replay.
-    pub(crate) fn without_answer(
-        self,
-        verdict: Verdict,
-        file: Option<&str>,
-        message: String,
-    ) -> Judgement {
+    pub(crate) fn without_answer(self, verdict: Verdict, file: Option<&str>, message: String) -> Judgement {
         let diagnostic = Diagnostic { file: file.map(str::to_owned), ..Diagnostic::new(message) };
         self.conclude(verdict, Finding::new(Tone::Verdict, diagnostic))
     }
 
     pub(crate) fn judge(self, attempt: &Attempt<'_>) -> Judgement {
-        let plain = |span, message| {
-            Finding::new(Tone::Verdict, Diagnostic::at(attempt.source, span, message))
-        };
+        let plain = |span, message| Finding::new(Tone::Verdict, Diagnostic::at(attempt.source, span, message));
         let mut judgement = match &attempt.work {
-            Work::Malformed(flaw) => {
-                self.conclude(Verdict::Malformed, plain(Some(flaw.span), flaw.message.clone()))
-            }
+            Work::Malformed(flaw) => self.conclude(Verdict::Malformed, plain(Some(flaw.span), flaw.message.clone())),
             Work::Claim(span) => {
                 let (verdict, message) = self.weigh_claim();
                 self.conclude(verdict, plain(Some(*span), message))
@@ -58,19 +49,12 @@ impl Judge<'_> {
             },
         };
         let of_reading = attempt.warnings.iter().map(|flaw| flaw.clone().in_source(attempt.source));
-        for warning in of_reading
-            .chain(attempt.replay().into_iter().flat_map(|replay| oddities(attempt, replay)))
-        {
+        for warning in of_reading.chain(attempt.replay().into_iter().flat_map(|replay| oddities(attempt, replay))) {
             let line = warning.place.as_ref().map(|place| format!("line {}: ", place.line));
-            judgement.result.warnings.push(format!(
-                "{}{}",
-                line.unwrap_or_default(),
-                warning.message
-            ));
+            judgement.result.warnings.push(format!("{}{}", line.unwrap_or_default(), warning.message));
             judgement.findings.push(Finding::new(Tone::Warning, warning));
         }
-        judgement.result.digest =
-            Some(blake3::hash(attempt.text.text.trim().as_bytes()).to_hex()[..12].to_owned());
+        judgement.result.digest = Some(blake3::hash(attempt.text.text.trim().as_bytes()).to_hex()[..12].to_owned());
         judgement
     }
 
@@ -107,73 +91,49 @@ impl Judge<'_> {
     fn weigh_claim(self) -> (Verdict, String) {
         let most = self.level.max_length;
         let within = most.map(|most| format!(" within {}", self.amount(most))).unwrap_or_default();
-        let is_out_of_reach =
-            self.bounds.lower().zip(most).is_some_and(|(lower, most)| lower > most);
+        let is_out_of_reach = self.bounds.lower().zip(most).is_some_and(|(lower, most)| lower > most);
         if *self.bounds == Bounds::Unsolvable {
             (Verdict::TrueClaim, "right: the level has no solution".to_owned())
         } else if is_out_of_reach {
             (Verdict::TrueClaim, format!("right: the level has no solution{within}"))
         } else if self.bounds.best().is_some_and(|best| most.is_none_or(|most| best <= most)) {
-            (
-                Verdict::FalseClaim,
-                format!("claims that there is no solution, but there is one{within}"),
-            )
+            (Verdict::FalseClaim, format!("claims that there is no solution, but there is one{within}"))
         } else {
-            (
-                Verdict::Undecided,
-                format!(
-                    "claims that there is no solution{within}, which the solver could not settle"
-                ),
-            )
+            (Verdict::Undecided, format!("claims that there is no solution{within}, which the solver could not settle"))
         }
     }
 
     fn solved(self, attempt: &Attempt<'_>, cost: u64) -> Judgement {
         let best = self.bounds.best_known(self.task.par);
         let (verdict, comment) = match (self.bounds, self.level.max_length, best) {
-            (Bounds::Unsolvable, ..) => (
-                Verdict::Undecided,
-                "but grade holds the level to be unsolvable: the fault is ours".to_owned(),
-            ),
-            (bounds, ..) if bounds.lower().is_some_and(|lower| cost < lower) => (
-                Verdict::Undecided,
-                "which is below grade's proved bound: the fault is ours".to_owned(),
-            ),
-            (_, Some(most), _) if cost > most => {
-                (Verdict::TooLong, format!("but the limit is {most}"))
+            (Bounds::Unsolvable, ..) => {
+                (Verdict::Undecided, "but grade holds the level to be unsolvable: the fault is ours".to_owned())
             }
-            (Bounds::Failed(_), ..) => {
-                (Verdict::Undecided, "but grade's solver failed on this level".to_owned())
+            (bounds, ..) if bounds.lower().is_some_and(|lower| cost < lower) => {
+                (Verdict::Undecided, "which is below grade's proved bound: the fault is ours".to_owned())
             }
-            (bounds, ..) if bounds.lower() == Some(cost) => {
-                (Verdict::Optimal, "which is optimal".to_owned())
+            (_, Some(most), _) if cost > most => (Verdict::TooLong, format!("but the limit is {most}")),
+            (Bounds::Failed(_), ..) => (Verdict::Undecided, "but grade's solver failed on this level".to_owned()),
+            (bounds, ..) if bounds.lower() == Some(cost) => (Verdict::Optimal, "which is optimal".to_owned()),
+            (Bounds::Optimal(optimum), ..) => {
+                (Verdict::Suboptimal, format!("{} more than the optimum of {optimum}", cost - optimum))
             }
-            (Bounds::Optimal(optimum), ..) => (
-                Verdict::Suboptimal,
-                format!("{} more than the optimum of {optimum}", cost - optimum),
-            ),
-            (.., Some(best)) if cost > best => (
-                Verdict::Suboptimal,
-                format!("{} more than the best known plan's {best}", cost - best),
-            ),
-            (.., Some(best)) if cost < best => (
-                Verdict::Unproved,
-                format!("better than the best known plan's {best}; the optimum is not proved"),
-            ),
-            (.., Some(_)) => (
-                Verdict::Unproved,
-                "as good as the best known plan; the optimum is not proved".to_owned(),
-            ),
-            (.., None) => {
-                (Verdict::Unproved, "and no other plan is known to compare it with".to_owned())
+            (.., Some(best)) if cost > best => {
+                (Verdict::Suboptimal, format!("{} more than the best known plan's {best}", cost - best))
             }
+            (.., Some(best)) if cost < best => {
+                (Verdict::Unproved, format!("better than the best known plan's {best}; the optimum is not proved"))
+            }
+            (.., Some(_)) => {
+                (Verdict::Unproved, "as good as the best known plan; the optimum is not proved".to_owned())
+            }
+            (.., None) => (Verdict::Unproved, "and no other plan is known to compare it with".to_owned()),
         };
         let message = format!("solves the level with {}, {comment}", self.amount(cost));
         let mut judgement = self.without_answer(verdict, Some(attempt.source.name()), message);
         let result = &mut judgement.result;
         result.cost = Some(cost);
-        result.provisional =
-            !self.bounds.is_proved() && matches!(verdict, Verdict::Suboptimal | Verdict::Unproved);
+        result.provisional = !self.bounds.is_proved() && matches!(verdict, Verdict::Suboptimal | Verdict::Unproved);
         match (verdict, best) {
             // Meeting the lower bound is a proof in itself.
             (Verdict::Optimal, _) => result.optimum = Some(cost),
@@ -181,39 +141,30 @@ impl Judge<'_> {
                 let (score, how) = self.scoring.score(self.task.points, best, cost);
                 (result.score, result.scoring) = (Some(score), Some(how));
             }
-            (Verdict::Unproved, None) if *self.scoring != Scoring::AnySolution => {
-                result.score = None
-            }
+            (Verdict::Unproved, None) if *self.scoring != Scoring::AnySolution => result.score = None,
             _ => {}
         }
         judgement
     }
 
     fn illegal(self, attempt: &Attempt<'_>, replay: &Replay<'_>, first: &StepFault) -> Judgement {
-        let sentence = |broken: &StepFault| {
-            format!("{} {}", attempt.name_step(broken.index), broken.fault.message)
-        };
+        let sentence = |broken: &StepFault| format!("{} {}", attempt.name_step(broken.index), broken.fault.message);
         let finding = |broken: &StepFault| {
-            Finding::new(Tone::Verdict, attempt.at_step(broken.index, sentence(broken)))
-                .about_step(broken.index + 1)
+            Finding::new(Tone::Verdict, attempt.at_step(broken.index, sentence(broken))).about_step(broken.index + 1)
         };
         let cells = replay.faults.iter().flat_map(|broken| broken.fault.cells.iter().copied());
-        let mut judgement = self.conclude(
-            Verdict::Illegal,
-            finding(first).showing(replay.position.scene().marking(cells)),
-        );
+        let mut judgement =
+            self.conclude(Verdict::Illegal, finding(first).showing(replay.position.scene().marking(cells)));
         judgement.result.step = Some(first.index + 1);
         judgement.findings.extend(replay.faults.iter().take(MOST_FINDINGS).skip(1).map(finding));
-        let mut sentences: Vec<String> =
-            replay.faults.iter().take(MOST_NAMED).map(sentence).collect();
+        let mut sentences: Vec<String> = replay.faults.iter().take(MOST_NAMED).map(sentence).collect();
         if replay.faults.len() > MOST_NAMED {
             sentences.push(format!("and {} more", replay.faults.len() - MOST_NAMED));
         }
         if let Some(rest) = sentences.get(MOST_FINDINGS..).filter(|rest| !rest.is_empty()) {
-            judgement.findings.push(Finding::new(
-                Tone::Verdict,
-                Diagnostic::about(attempt.source.name(), rest.join("; ")),
-            ));
+            judgement
+                .findings
+                .push(Finding::new(Tone::Verdict, Diagnostic::about(attempt.source.name(), rest.join("; "))));
         }
         judgement.result.message = sentences.join("; ");
         judgement
@@ -222,15 +173,10 @@ impl Judge<'_> {
     fn incomplete(self, attempt: &Attempt<'_>, replay: &Replay<'_>) -> Judgement {
         let shortfall = replay.position.shortfall();
         let diagnostic = match attempt.steps().len() {
-            0 => {
-                attempt.at_step(0, format!("the plan is empty, which leaves {}", shortfall.message))
-            }
+            0 => attempt.at_step(0, format!("the plan is empty, which leaves {}", shortfall.message)),
             count => {
                 let steps = counted(count, self.level.puzzle.style().step);
-                attempt.at_step(
-                    count - 1,
-                    format!("the plan ends after {steps} with {}", shortfall.message),
-                )
+                attempt.at_step(count - 1, format!("the plan ends after {steps} with {}", shortfall.message))
             }
         };
         let scene = replay.position.scene().marking(shortfall.cells);
@@ -243,15 +189,13 @@ fn oddities(attempt: &Attempt<'_>, replay: &Replay<'_>) -> impl Iterator<Item = 
     let style = attempt.level.puzzle.style();
     let went_on = replay.first_solved.filter(|&steps| style.ordered && steps < attempt.steps().len()).map(|steps| {
         let when = if steps == 0 { "at the start".to_owned() } else { format!("after {} {steps}", style.step) };
-        attempt.at_step(steps, format!("the level was already solved {when}, but the plan goes on, and all of it counts"))
+        attempt
+            .at_step(steps, format!("the level was already solved {when}, but the plan goes on, and all of it counts"))
     });
     let skipped = replay.skipped.first().map(|&first| {
         let numbers = listed(replay.skipped.iter().map(|index| index + 1), 8);
         let blocked = counted(replay.skipped.len(), "blocked move");
-        attempt.at_step(
-            first as usize,
-            format!("skipped {blocked} at a cost of 1 each: number {numbers}"),
-        )
+        attempt.at_step(first as usize, format!("skipped {blocked} at a cost of 1 each: number {numbers}"))
     });
     went_on.into_iter().chain(skipped)
 }

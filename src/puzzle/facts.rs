@@ -40,19 +40,12 @@ impl Measure {
 
     /// A count that stops at `cap`, or `None` if counting ran out of nodes. A second measure,
     /// `capped_key`, tells a program whether there may be more.
-    pub(crate) fn capped(
-        [key, capped_key]: [&'static str; 2],
-        count: Option<u64>,
-        cap: u64,
-    ) -> [Self; 2] {
+    pub(crate) fn capped([key, capped_key]: [&'static str; 2], count: Option<u64>, cap: u64) -> [Self; 2] {
         let text = match count {
             Some(count) if count >= cap => format!("at least {count}"),
             Some(count) => count.to_string(),
             None => "too much work to count".to_owned(),
         };
-        [
-            Self::worded(key, count, text),
-            Self::unworded(capped_key, count.map(|count| count >= cap)),
-        ]
+        [Self::worded(key, count, text), Self::unworded(capped_key, count.map(|count| count >= cap))]
     }
 }

@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Effort, Facts, Generator, Guide, Look, Order, Reading, Scene, Searchable, Settings, Step,
-};
+use super::{Effort, Facts, Generator, Guide, Look, Order, Reading, Scene, Searchable, Settings, Step};
 use crate::diagnostic::Flaw;
 use crate::grid::Size;
 use crate::search::{Budget, Machine, Outcome};
@@ -128,11 +126,7 @@ pub(crate) trait Position {
 
     fn scene(&self) -> Scene {
         let size = self.size();
-        Scene {
-            size,
-            cells: (0..size.area()).map(|cell| self.look(cell)).collect(),
-            marked: Vec::new(),
-        }
+        Scene { size, cells: (0..size.area()).map(|cell| self.look(cell)).collect(), marked: Vec::new() }
     }
 }
 
@@ -183,20 +177,10 @@ impl Rereading {
         convert: impl Fn(Step) -> Step + Send + Sync + 'static,
     ) -> Self {
         let slips = slips.into_iter().collect();
-        Self {
-            slips,
-            message: message.into(),
-            backwards: false,
-            convert: Box::new(convert),
-            puzzle: None,
-        }
+        Self { slips, message: message.into(), backwards: false, convert: Box::new(convert), puzzle: None }
     }
 
-    pub(crate) fn of_rules(
-        slip: Slip,
-        message: impl Into<String>,
-        puzzle: impl Puzzle + 'static,
-    ) -> Self {
+    pub(crate) fn of_rules(slip: Slip, message: impl Into<String>, puzzle: impl Puzzle + 'static) -> Self {
         Self { puzzle: Some(Box::new(puzzle)), ..Self::of_steps([slip], message, |step| step) }
     }
 }

@@ -21,11 +21,7 @@ impl Order {
     /// # Errors
     /// The first game-specific flag that is set and is not among `known`.
     pub(crate) fn takes_only(&self, known: &[&str]) -> Result<(), String> {
-        let flags = [
-            ("--boxes", self.boxes.is_some()),
-            ("--unique", self.unique),
-            ("--unsolvable", self.unsolvable),
-        ];
+        let flags = [("--boxes", self.boxes.is_some()), ("--unique", self.unique), ("--unsolvable", self.unsolvable)];
         match flags.into_iter().find(|(flag, is_set)| *is_set && !known.contains(flag)) {
             Some((flag, _)) => Err(format!("{flag} does not apply to this game")),
             None => Ok(()),
@@ -40,11 +36,7 @@ pub(crate) trait Generator: Sync {
     ///
     /// # Errors
     /// The bench's allowance is spent.
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        bench: &mut Bench,
-    ) -> Result<Option<Sketch>, Stop>;
+    fn draft(&self, optimum: Option<&RangeInclusive<u64>>, bench: &mut Bench) -> Result<Option<Sketch>, Stop>;
 
     /// The nodes that the game's solver gets for one proof.
     fn proof_nodes(&self) -> u64;
@@ -73,11 +65,7 @@ impl Bench {
     const FAILURE_PRICE: u64 = 2_500_000;
 
     pub(crate) fn new(seed: u64, allowance: u64) -> Self {
-        Self {
-            random: Random::new(seed),
-            meter: Meter::counted(allowance),
-            machine: Machine::isolated(),
-        }
+        Self { random: Random::new(seed), meter: Meter::counted(allowance), machine: Machine::isolated() }
     }
 
     /// Runs a solver for at most `nodes`.

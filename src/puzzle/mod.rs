@@ -19,7 +19,5 @@ pub(crate) use plan::{Answer, Plan, Reading};
 pub(crate) use replay::{OnIllegal, Replay, StepFault, Tape};
 pub(crate) use scene::{Ground, Look, Piece, Scene};
 pub(crate) use settings::{Coordinates, Directions, Goal, Metric, Origin, Settings, Symbol};
-pub(crate) use space::{
-    Algorithm, Heuristic, HeuristicKind, Method, Searchable, Space, Tally, Trial,
-};
+pub(crate) use space::{Algorithm, Heuristic, HeuristicKind, Method, Searchable, Space, Tally, Trial};
 pub(crate) use step::Step;

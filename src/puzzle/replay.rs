@@ -40,15 +40,10 @@ impl<'a> Replay<'a> {
     /// Enough to name every cell of the largest board.
     const MOST_FAULTS: usize = 1 << 16;
 
-    pub(crate) fn run(
-        puzzle: &'a dyn Puzzle,
-        steps: impl IntoIterator<Item = Step>,
-        on_illegal: OnIllegal,
-    ) -> Self {
+    pub(crate) fn run(puzzle: &'a dyn Puzzle, steps: impl IntoIterator<Item = Step>, on_illegal: OnIllegal) -> Self {
         let position = puzzle.start();
         let first_solved = position.is_solved().then_some(0);
-        let mut replay =
-            Self { position, cost: 0, faults: Vec::new(), skipped: Vec::new(), first_solved };
+        let mut replay = Self { position, cost: 0, faults: Vec::new(), skipped: Vec::new(), first_solved };
         let ordered = puzzle.style().ordered;
         for (index, step) in steps.into_iter().enumerate() {
             match replay.position.apply(step) {

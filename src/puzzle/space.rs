@@ -64,8 +64,7 @@ pub(crate) enum Algorithm {
 }
 
 impl Algorithm {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Bfs, Self::Dfs, Self::Iddfs, Self::Greedy, Self::Astar, Self::Idastar];
+    pub(crate) const ALL: [Self; 6] = [Self::Bfs, Self::Dfs, Self::Iddfs, Self::Greedy, Self::Astar, Self::Idastar];
     pub(crate) const NAMES: [&str; 6] = ["bfs", "dfs", "iddfs", "greedy", "astar", "idastar"];
 
     pub(crate) fn name(self) -> &'static str {

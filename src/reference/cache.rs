@@ -57,13 +57,8 @@ pub(crate) struct Usage {
 impl Cache {
     /// `$GRADE_CACHE_DIR`, else `grade` in the user's cache folder.
     pub(crate) fn of_user() -> Self {
-        let chosen = std::env::var_os("GRADE_CACHE_DIR")
-            .filter(|folder| !folder.is_empty())
-            .map(PathBuf::from);
-        Self::at(
-            chosen
-                .or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("grade"))),
-        )
+        let chosen = std::env::var_os("GRADE_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        Self::at(chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("grade"))))
     }
 
     /// With `None`, nothing is kept.
@@ -82,8 +77,7 @@ impl Cache {
     /// What the optima and the tables take.
     pub(crate) fn usage(&self) -> [Usage; 2] {
         [OPTIMA, TABLES].map(|part| {
-            let sizes: Vec<u64> =
-                self.files(part).filter_map(|file| Some(file.metadata().ok()?.len())).collect();
+            let sizes: Vec<u64> = self.files(part).filter_map(|file| Some(file.metadata().ok()?.len())).collect();
             Usage { files: sizes.len() as u64, bytes: sizes.iter().sum() }
         })
     }
@@ -101,11 +95,7 @@ impl Cache {
 
     fn files(&self, part: &str) -> impl Iterator<Item = fs::DirEntry> {
         let entries = self.folder().and_then(|folder| fs::read_dir(folder.join(part)).ok());
-        entries
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()))
+        entries.into_iter().flatten().flatten().filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()))
     }
 
     pub(super) fn load(&self, hash: &str) -> Option<Entry> {
@@ -150,17 +140,13 @@ const STOPS: [Stop; 3] = [Stop::Time, Stop::Memory, Stop::Nodes];
 fn encode(entry: &Entry) -> Option<String> {
     let (mut text, plan) = match (&entry.outcome, entry.gave) {
         (Outcome::Unsolvable, _) => ("unsolvable".to_owned(), None),
-        (Outcome::Optimal { cost, plan }, _)
-        | (Outcome::Open { lower_bound: cost, plan: Some(plan), .. }, None) => {
+        (Outcome::Optimal { cost, plan }, _) | (Outcome::Open { lower_bound: cost, plan: Some(plan), .. }, None) => {
             (format!("optimal {cost}"), Some(plan))
         }
         (Outcome::Open { lower_bound, plan, .. }, gave) => {
             let Gave { stop, time, memory_bytes } = gave?;
             let stop = STOPS.iter().position(|&other| other == stop)?;
-            (
-                format!("open {lower_bound} {stop} {} {memory_bytes}", time.as_micros()),
-                plan.as_ref(),
-            )
+            (format!("open {lower_bound} {stop} {} {memory_bytes}", time.as_micros()), plan.as_ref())
         }
     };
     text.extend(plan.map(|_| '\n'));
@@ -175,39 +161,26 @@ fn encode(entry: &Entry) -> Option<String> {
 }
 
 fn decode(text: &str) -> Option<Entry> {
-    let (figures, plan) =
-        text.split_once('\n').map_or((text, None), |(figures, plan)| (figures, Some(plan)));
+    let (figures, plan) = text.split_once('\n').map_or((text, None), |(figures, plan)| (figures, Some(plan)));
     let mark = |pair: &str| {
         let (row, col) = pair.split_once(',')?;
         Some(Step::Mark { row: row.parse().ok()?, col: col.parse().ok()? })
     };
     let plan: Option<Vec<Step>> = match plan {
-        Some(marks) if marks.contains(';') => {
-            Some(marks.split_terminator(';').map(mark).collect::<Option<_>>()?)
+        Some(marks) if marks.contains(';') => Some(marks.split_terminator(';').map(mark).collect::<Option<_>>()?),
+        Some(moves) => {
+            Some(moves.bytes().map(|letter| Direction::from_letter(letter).map(Step::Move)).collect::<Option<_>>()?)
         }
-        Some(moves) => Some(
-            moves
-                .bytes()
-                .map(|letter| Direction::from_letter(letter).map(Step::Move))
-                .collect::<Option<_>>()?,
-        ),
         None => None,
     };
     let (kind, numbers) = figures.split_once(' ').unwrap_or((figures, ""));
-    let numbers: Vec<u64> =
-        numbers.split_whitespace().map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<u64> = numbers.split_whitespace().map(|number| number.parse().ok()).collect::<Option<_>>()?;
     match (kind, &numbers[..]) {
         ("unsolvable", []) => Some(Entry { outcome: Outcome::Unsolvable, gave: None }),
-        ("optimal", &[cost]) => {
-            Some(Entry { outcome: Outcome::Optimal { cost, plan: plan? }, gave: None })
-        }
+        ("optimal", &[cost]) => Some(Entry { outcome: Outcome::Optimal { cost, plan: plan? }, gave: None }),
         ("open", &[lower_bound, stop, micros, memory_bytes]) => {
             let stop = *STOPS.get(stop as usize)?;
-            let gave = Gave {
-                stop,
-                time: Duration::from_micros(micros),
-                memory_bytes: memory_bytes as usize,
-            };
+            let gave = Gave { stop, time: Duration::from_micros(micros), memory_bytes: memory_bytes as usize };
             Some(Entry { outcome: Outcome::Open { lower_bound, plan, stop }, gave: Some(gave) })
         }
         _ => None,
@@ -222,12 +195,8 @@ mod tests {
     fn entries_come_back_whole_and_any_damage_is_a_miss() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::at(Some(folder.path().to_owned()));
-        let gave =
-            Gave { stop: Stop::Memory, time: Duration::from_millis(1500), memory_bytes: 1 << 20 };
-        let open = |plan| Entry {
-            outcome: Outcome::Open { lower_bound: 1, plan, stop: gave.stop },
-            gave: Some(gave),
-        };
+        let gave = Gave { stop: Stop::Memory, time: Duration::from_millis(1500), memory_bytes: 1 << 20 };
+        let open = |plan| Entry { outcome: Outcome::Open { lower_bound: 1, plan, stop: gave.stop }, gave: Some(gave) };
         for entry in [
             Entry { outcome: Outcome::Unsolvable, gave: None },
             Entry { outcome: Outcome::Optimal { cost: 0, plan: Vec::new() }, gave: None },

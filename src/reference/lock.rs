@@ -57,24 +57,18 @@ impl Lock {
             Diagnostic::about(source.name(), format!("the lock file is damaged: {cause}"))
                 .help("restore it, or write it anew with `grade lock`")
         };
-        let Version { format } =
-            serde_json::from_str(source.text()).map_err(|error| damaged(&error))?;
+        let Version { format } = serde_json::from_str(source.text()).map_err(|error| damaged(&error))?;
         if format > FORMAT {
-            let message =
-                format!("the lock file has format {format}, and this release reads up to {FORMAT}");
+            let message = format!("the lock file has format {format}, and this release reads up to {FORMAT}");
             return Err(Diagnostic::about(source.name(), message).help("update grade"));
         }
-        let file: LockFile =
-            serde_json::from_str(source.text()).map_err(|error| damaged(&error))?;
+        let file: LockFile = serde_json::from_str(source.text()).map_err(|error| damaged(&error))?;
         if file.format != FORMAT || file.checksum != checksum(&file.levels) {
             return Err(damaged(&"its checksum does not match"));
         }
         let by_hash = file.levels.iter().map(|record| {
             let bounds = Bounds::from_parts(record.status, record.cost, record.lower_bound);
-            Ok((
-                record.hash.clone(),
-                bounds.ok_or_else(|| damaged(&"a level's figures contradict each other"))?,
-            ))
+            Ok((record.hash.clone(), bounds.ok_or_else(|| damaged(&"a level's figures contradict each other"))?))
         });
         Ok(Self { by_hash: by_hash.collect::<Result<_, Diagnostic>>()?, records: file.levels })
     }
@@ -100,12 +94,9 @@ impl Lock {
 
     /// JSON with a line per level, which merges and reviews well.
     pub(crate) fn to_text(&self) -> String {
-        let lines: Vec<String> =
-            self.records.iter().map(|record| format!("    {}", line(record))).collect();
+        let lines: Vec<String> = self.records.iter().map(|record| format!("    {}", line(record))).collect();
         let (checksum, levels) = (checksum(&self.records), lines.join(",\n"));
-        format!(
-            "{{\n  \"format\": {FORMAT},\n  \"checksum\": \"{checksum}\",\n  \"levels\": [\n{levels}\n  ]\n}}\n"
-        )
+        format!("{{\n  \"format\": {FORMAT},\n  \"checksum\": \"{checksum}\",\n  \"levels\": [\n{levels}\n  ]\n}}\n")
     }
 }
 

@@ -25,11 +25,7 @@ pub(crate) struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Self {
-            jobs,
-            time: Duration::from_secs(60),
-            memory_bytes: 4096_usize.saturating_mul(1 << 20),
-        }
+        Self { jobs, time: Duration::from_secs(60), memory_bytes: 4096_usize.saturating_mul(1 << 20) }
     }
 }
 
@@ -56,17 +52,10 @@ impl Reference {
             (Bounds::Failed(fault), _) => {
                 format!("the solver failed, which is a bug in grade: {fault}")
             }
-            (_, Some(Stop::Time)) => {
-                "the search ran out of time; --time-limit gives it more".to_owned()
-            }
-            (_, Some(Stop::Memory)) => {
-                "the search ran out of memory; --memory-limit gives it more".to_owned()
-            }
+            (_, Some(Stop::Time)) => "the search ran out of time; --time-limit gives it more".to_owned(),
+            (_, Some(Stop::Memory)) => "the search ran out of memory; --memory-limit gives it more".to_owned(),
             (_, Some(Stop::Nodes)) => "a proof is out of the solver's reach".to_owned(),
-            (_, None) => {
-                "the lock file holds only bounds; `grade lock` with higher limits tries again"
-                    .to_owned()
-            }
+            (_, None) => "the lock file holds only bounds; `grade lock` with higher limits tries again".to_owned(),
         })
     }
 }
@@ -79,11 +68,7 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub(crate) fn new(limits: Limits, cache: Cache, progress: Arc<dyn Progress>) -> Self {
-        Self {
-            machine: Machine::new(limits.jobs, limits.memory_bytes, cache.table_folder(), progress),
-            limits,
-            cache,
-        }
+        Self { machine: Machine::new(limits.jobs, limits.memory_bytes, cache.table_folder(), progress), limits, cache }
     }
 
     /// A reference for each level, in order. Equal levels are searched once.
@@ -109,9 +94,7 @@ impl Solver {
             task.advance(u64::from(!is_starved));
             (reference, is_starved)
         });
-        for (level, (reference, _)) in
-            distinct.iter().zip(&mut found).filter(|(_, (_, is_starved))| *is_starved)
-        {
+        for (level, (reference, _)) in distinct.iter().zip(&mut found).filter(|(_, (_, is_starved))| *is_starved) {
             *reference = self.solve(level, time, false).0;
             task.advance(1);
         }
@@ -133,8 +116,7 @@ impl Solver {
         cached.unwrap_or_else(|| {
             let budget = Budget::timed(&self.machine, time);
             let searched = contained(|| level.puzzle.solve(&budget));
-            let confirmed =
-                searched.and_then(|outcome| Ok((confirm(level, outcome.clone())?, outcome)));
+            let confirmed = searched.and_then(|outcome| Ok((confirm(level, outcome.clone())?, outcome)));
             let reference = match confirmed {
                 Ok((reference, outcome)) => {
                     let gave = reference.stop.map(|stop| Gave { stop, time, memory_bytes });
@@ -158,9 +140,7 @@ pub(crate) fn confirm(level: &Level, outcome: Outcome<Step>) -> Result<Reference
             .puzzle
             .read_plan(written.whole())
             .map_err(|flaw| format!("its plan is malformed: {}", flaw.message))?;
-        let cost = Replay::strict(&*level.puzzle, read.steps())
-            .solving_cost()
-            .filter(|_| read.steps() == plan);
+        let cost = Replay::strict(&*level.puzzle, read.steps()).solving_cost().filter(|_| read.steps() == plan);
         cost.ok_or_else(|| "its plan does not solve the level".to_owned())
     };
     let (bounds, plan, stop) = match outcome {
@@ -171,11 +151,7 @@ pub(crate) fn confirm(level: &Level, outcome: Outcome<Step>) -> Result<Reference
         Outcome::Optimal { .. } => return Err("its plan does not cost what it says".to_owned()),
         Outcome::Open { lower_bound, plan, stop } => {
             let best = contained(|| plan.as_deref().map(replayed).transpose())??;
-            (
-                Bounds::between(lower_bound, best).ok_or("its plan is below its own bound")?,
-                plan,
-                Some(stop),
-            )
+            (Bounds::between(lower_bound, best).ok_or("its plan is below its own bound")?, plan, Some(stop))
         }
     };
     Ok(Reference { stop: stop.filter(|_| !bounds.is_proved()), bounds, plan: plan.map(Arc::from) })
@@ -190,19 +166,13 @@ mod tests {
     #[test]
     fn a_solver_is_not_believed_against_the_simulator() {
         let source = Source::new("a.xsb", "######\n#@$ .#\n######");
-        let level =
-            LevelFiles::default().read(source, None, &Default::default()).unwrap().levels.remove(0);
-        let optimal = |cost, plan: &[_]| {
-            confirm(&level, Outcome::Optimal { cost, plan: plan.to_vec() }.map(Step::Move))
-        };
+        let level = LevelFiles::default().read(source, None, &Default::default()).unwrap().levels.remove(0);
+        let optimal =
+            |cost, plan: &[_]| confirm(&level, Outcome::Optimal { cost, plan: plan.to_vec() }.map(Step::Move));
         assert_eq!(optimal(2, &[Right, Right]).unwrap().bounds, Bounds::Optimal(2));
         assert!(optimal(1, &[Right, Right]).is_err());
         assert!(optimal(2, &[Right, Left]).is_err());
-        let below = Outcome::Open {
-            lower_bound: 3,
-            plan: Some(vec![Step::Move(Right); 2]),
-            stop: Stop::Time,
-        };
+        let below = Outcome::Open { lower_bound: 3, plan: Some(vec![Step::Move(Right); 2]), stop: Stop::Time };
         assert!(confirm(&level, below).is_err());
     }
 }

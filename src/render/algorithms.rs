@@ -40,16 +40,14 @@ pub(crate) fn text(runs: &[TrialRow], paint: Paint) -> String {
             Cell::number(format!("{:.3}", run.seconds)),
         ]
     };
-    let note = if runs.iter().any(overestimates) {
-        "\n* can overestimate, so its plans need not be optimal\n"
-    } else {
-        ""
-    };
+    let note =
+        if runs.iter().any(overestimates) { "\n* can overestimate, so its plans need not be optimal\n" } else { "" };
     table(&HEADER, &runs.iter().map(row).collect::<Vec<_>>(), paint) + note
 }
 
 pub(crate) fn spreadsheet(runs: &[TrialRow]) -> String {
-    const HEADER: &str = "level,game,algorithm,heuristic,admissible,status,cost,optimum,excess,expanded,generated,peak_frontier,seconds";
+    const HEADER: &str =
+        "level,game,algorithm,heuristic,admissible,status,cost,optimum,excess,expanded,generated,peak_frontier,seconds";
     fn blank_or(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
@@ -70,7 +68,5 @@ pub(crate) fn spreadsheet(runs: &[TrialRow]) -> String {
             format!("{:.6}", run.seconds),
         ]
     };
-    csv::rows(
-        [HEADER.split(',').map(str::to_owned).collect()].into_iter().chain(runs.iter().map(row)),
-    )
+    csv::rows([HEADER.split(',').map(str::to_owned).collect()].into_iter().chain(runs.iter().map(row)))
 }

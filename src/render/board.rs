@@ -51,26 +51,15 @@ pub(crate) fn lines_around(scene: &Scene, view: View, room: Room, paint: Paint) 
 
 /// Two boards, each under its caption.
 pub(crate) fn side_by_side(sides: [(&str, &Scene); 2], paint: Paint) -> Vec<String> {
-    let [left, right] =
-        sides.map(|(_, scene)| draw(scene, View::of_marks(scene), Room::HALF, paint));
+    let [left, right] = sides.map(|(_, scene)| draw(scene, View::of_marks(scene), Room::HALF, paint));
     let captions = sides.map(|(caption, _)| caption);
-    let width =
-        left.width.max(captions[0].chars().count()).max(left.crop.as_ref().map_or(0, String::len))
-            + 4;
+    let width = left.width.max(captions[0].chars().count()).max(left.crop.as_ref().map_or(0, String::len)) + 4;
     let pair = |(own, other): (&String, &String)| {
         format!("{own}{}{other}", " ".repeat(width - left.width)).trim_end().to_owned()
     };
-    let crops = left
-        .crop
-        .as_ref()
-        .zip(right.crop.as_ref())
-        .map(|(own, other)| format!("{own:width$}{other}"));
+    let crops = left.crop.as_ref().zip(right.crop.as_ref()).map(|(own, other)| format!("{own:width$}{other}"));
     let boards = left.lines.iter().zip(&right.lines).map(pair);
-    [format!("{:width$}{}", captions[0], captions[1])]
-        .into_iter()
-        .chain(boards)
-        .chain(crops)
-        .collect()
+    [format!("{:width$}{}", captions[0], captions[1])].into_iter().chain(boards).chain(crops).collect()
 }
 
 fn draw(scene: &Scene, view: View, room: Room, paint: Paint) -> Drawing {
@@ -87,23 +76,14 @@ fn draw(scene: &Scene, view: View, room: Room, paint: Paint) -> Drawing {
             let (look, is_marked) = (scene.cells[cell], marked.contains(&cell));
             let is_cursor = view.has_cursor && cell == view.focus;
             line.push(gutter((was_cursor, is_cursor), (was_marked, is_marked)));
-            line += &paint.ink(
-                if is_marked { Ink::Bad } else { ink(look) },
-                &format!("{:>cell_width$}", look.glyph()),
-            );
+            line += &paint.ink(if is_marked { Ink::Bad } else { ink(look) }, &format!("{:>cell_width$}", look.glyph()));
             (was_marked, was_cursor) = (is_marked, is_cursor);
         }
         line.push(gutter((was_cursor, false), (was_marked, false)));
         line
     };
     let crop = (rows.len() < size.rows || cols.len() < size.cols).then(|| {
-        format!(
-            "(rows {}-{} and columns {}-{} of {size}, from 1)",
-            rows.start + 1,
-            rows.end,
-            cols.start + 1,
-            cols.end
-        )
+        format!("(rows {}-{} and columns {}-{} of {size}, from 1)", rows.start + 1, rows.end, cols.start + 1, cols.end)
     });
     Drawing { lines: rows.map(draw_row).collect(), width: cols.len() * (cell_width + 1) + 1, crop }
 }

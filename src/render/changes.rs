@@ -14,29 +14,17 @@ pub(crate) fn text(changes: &[Change], paint: Paint) -> String {
     let mut text = String::new();
     for change in changes {
         let ink = if change.new_score < change.old_score { Ink::Bad } else { Ink::Good };
-        let assignment =
-            if has_several { format!("{}: ", change.assignment) } else { String::new() };
+        let assignment = if has_several { format!("{}: ", change.assignment) } else { String::new() };
         let student = format!("{assignment}{}", who(&change.student, change.name.as_deref()));
-        let scores = paint
-            .ink(ink, &format!("{} -> {}", figure(change.old_score), figure(change.new_score)));
+        let scores = paint.ink(ink, &format!("{} -> {}", figure(change.old_score), figure(change.new_score)));
         let _ = writeln!(text, "{}: {scores}", paint.ink(Ink::Strong, &printable(&student)));
         let levels = change.levels.iter().map(|level| {
-            let side = |verdict: Option<&str>, score| {
-                format!("{} ({})", figure(score), verdict.unwrap_or("absent"))
-            };
-            let (old, new) = (
-                side(level.old_verdict, level.old_score),
-                side(level.new_verdict, level.new_score),
-            );
+            let side = |verdict: Option<&str>, score| format!("{} ({})", figure(score), verdict.unwrap_or("absent"));
+            let (old, new) = (side(level.old_verdict, level.old_score), side(level.new_verdict, level.new_score));
             format!("{}: {old} -> {new}: {}", level.level, level.reason)
         });
-        text.extend(
-            levels
-                .chain(change.reasons.iter().cloned())
-                .map(|line| format!("  {}\n", printable(&line))),
-        );
+        text.extend(levels.chain(change.reasons.iter().cloned()).map(|line| format!("  {}\n", printable(&line))));
     }
-    let summary =
-        if changes.is_empty() { "No grade".to_owned() } else { counted(changes.len(), "grade") };
+    let summary = if changes.is_empty() { "No grade".to_owned() } else { counted(changes.len(), "grade") };
     format!("{text}{summary} changed.\n")
 }

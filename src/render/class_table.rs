@@ -7,9 +7,7 @@ use super::student::who;
 use super::table::{Cell, table};
 use super::{Ink, Paint};
 use crate::points::Points;
-use crate::report::{
-    AssignmentReport, Attention, FileStatus, LevelResult, LevelSummary, Status, Submission, Verdict,
-};
+use crate::report::{AssignmentReport, Attention, FileStatus, LevelResult, LevelSummary, Status, Submission, Verdict};
 use crate::text::{counted, printable, shortened};
 
 /// Level ids head the columns while they fit in this many characters. Past that, numbers do.
@@ -19,13 +17,8 @@ const MOST_COLUMNS: usize = 20;
 const MOST_ATTENTION: usize = 40;
 
 pub(crate) fn text(report: &AssignmentReport, paint: Paint) -> String {
-    let counts = format!(
-        "{}, {}",
-        counted(report.submissions.len(), "student"),
-        counted(report.levels.len(), "level")
-    );
-    let mut text =
-        format!("{}: {counts}\n\n", paint.ink(Ink::Strong, &printable(report.heading())));
+    let counts = format!("{}, {}", counted(report.submissions.len(), "student"), counted(report.levels.len(), "level"));
+    let mut text = format!("{}: {counts}\n\n", paint.ink(Ink::Strong, &printable(report.heading())));
     if !report.submissions.is_empty() {
         let _ = writeln!(text, "{}{}", students(report, paint), legend(report));
     }
@@ -33,11 +26,7 @@ pub(crate) fn text(report: &AssignmentReport, paint: Paint) -> String {
     if !report.attention.is_empty() {
         let _ = writeln!(text, "\n{}", paint.ink(Ink::Open, "Needs a person"));
         text.extend(
-            report
-                .attention
-                .iter()
-                .take(MOST_ATTENTION)
-                .map(|item| format!("  {}\n", printable(&concern(item)))),
+            report.attention.iter().take(MOST_ATTENTION).map(|item| format!("  {}\n", printable(&concern(item)))),
         );
         if report.attention.len() > MOST_ATTENTION {
             let _ = writeln!(
@@ -90,11 +79,9 @@ fn cell(result: &LevelResult) -> Cell {
 
 fn students(report: &AssignmentReport, paint: Paint) -> String {
     let is_strip = report.levels.len() > MOST_COLUMNS;
-    let has_penalties =
-        report.submissions.iter().any(|submission| submission.penalty > Points::ZERO);
+    let has_penalties = report.submissions.iter().any(|submission| submission.penalty > Points::ZERO);
     let ids_fit =
-        report.levels.iter().map(|level| level.level.chars().count().max(5) + 2).sum::<usize>()
-            <= ROOM_FOR_IDS;
+        report.levels.iter().map(|level| level.level.chars().count().max(5) + 2).sum::<usize>() <= ROOM_FOR_IDS;
     let heading = |(number, level): (usize, &LevelSummary)| {
         if ids_fit { level.level.clone() } else { format!("#{number}") }
     };
@@ -112,21 +99,13 @@ fn students(report: &AssignmentReport, paint: Paint) -> String {
             None if submission.excused => Cell::number("ex"),
             None => Cell::number('?').in_ink(Ink::Open),
         };
-        let mut row =
-            vec![Cell::text(who(&shortened(&submission.student, 32), name.as_deref())), score];
-        let penalty = if submission.penalty > Points::ZERO {
-            format!("-{}", submission.penalty)
-        } else {
-            String::new()
-        };
+        let mut row = vec![Cell::text(who(&shortened(&submission.student, 32), name.as_deref())), score];
+        let penalty =
+            if submission.penalty > Points::ZERO { format!("-{}", submission.penalty) } else { String::new() };
         row.extend(has_penalties.then(|| Cell::number(penalty)));
         if is_strip {
-            let ten = |ten: &[LevelResult]| {
-                ten.iter().map(|result| signs(result.verdict).1).collect::<String>()
-            };
-            row.push(Cell::text(
-                submission.results.chunks(10).map(ten).collect::<Vec<_>>().join(" "),
-            ));
+            let ten = |ten: &[LevelResult]| ten.iter().map(|result| signs(result.verdict).1).collect::<String>();
+            row.push(Cell::text(submission.results.chunks(10).map(ten).collect::<Vec<_>>().join(" ")));
         } else {
             row.extend(submission.results.iter().map(cell));
         }
@@ -147,11 +126,8 @@ fn legend(report: &AssignmentReport) -> String {
     };
     let mut parts: Vec<String> = verdicts.into_iter().filter_map(explain).collect();
     if !is_strip {
-        parts
-            .extend(results().any(|result| result.provisional).then(|| "* provisional".to_owned()));
-        parts.extend(
-            results().any(|result| result.manual.is_some()).then(|| "! set by hand".to_owned()),
-        );
+        parts.extend(results().any(|result| result.provisional).then(|| "* provisional".to_owned()));
+        parts.extend(results().any(|result| result.manual.is_some()).then(|| "! set by hand".to_owned()));
         parts.extend(results().any(|result| result.excused).then(|| "ex excused".to_owned()));
     }
     if parts.is_empty() { String::new() } else { format!("({})\n", parts.join(", ")) }
@@ -173,16 +149,8 @@ fn levels(report: &AssignmentReport, paint: Paint) -> String {
     let row = |(place, level): (usize, &LevelSummary)| {
         let (passed, best) = report.passes(place);
         let name = format!("{}{}", level.level, if level.hidden { " (hidden)" } else { "" });
-        let words = [
-            Cell::number(place + 1),
-            Cell::text(name),
-            Cell::text(&level.game),
-            Cell::text(optimum(level)),
-        ];
-        words
-            .into_iter()
-            .chain([Cell::number(level.max_score), Cell::number(passed), Cell::number(best)])
-            .collect()
+        let words = [Cell::number(place + 1), Cell::text(name), Cell::text(&level.game), Cell::text(optimum(level))];
+        words.into_iter().chain([Cell::number(level.max_score), Cell::number(passed), Cell::number(best)]).collect()
     };
     let rows: Vec<Vec<Cell>> = report.levels.iter().enumerate().map(row).collect();
     table(&["#", "level", "game", "optimum", "points", "passed", "best"], &rows, paint)
@@ -190,23 +158,16 @@ fn levels(report: &AssignmentReport, paint: Paint) -> String {
 
 fn totals(report: &AssignmentReport) -> String {
     let full: Points = report.levels.iter().map(|level| level.max_score).sum();
-    let marks = report
-        .averages()
-        .map(|(mean, median)| format!("Mean {mean}, median {median}, out of {full}. "));
+    let marks = report.averages().map(|(mean, median)| format!("Mean {mean}, median {median}, out of {full}. "));
     let statuses = [
         (FileStatus::Graded, "graded"),
         (FileStatus::Superseded, "superseded"),
         (FileStatus::Unmatched, "unmatched"),
         (FileStatus::Ignored, "ignored"),
     ];
-    let files = statuses.map(|(status, word)| {
-        (report.files.iter().filter(|file| file.status == status).count(), word)
-    });
-    let files: Vec<String> = files
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, word)| format!("{count} {word}"))
-        .collect();
+    let files = statuses.map(|(status, word)| (report.files.iter().filter(|file| file.status == status).count(), word));
+    let files: Vec<String> =
+        files.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
     format!(
         "{}Files: {}.",
         marks.unwrap_or_default(),

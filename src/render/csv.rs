@@ -14,10 +14,7 @@ pub(crate) fn rows(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     rows_as(&mut csv::WriterBuilder::new(), rows)
 }
 
-pub(crate) fn rows_as(
-    dialect: &mut csv::WriterBuilder,
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> String {
+pub(crate) fn rows_as(dialect: &mut csv::WriterBuilder, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = dialect.flexible(true).from_writer(Vec::new());
     for row in rows {
         // Writing to memory does not fail.
@@ -32,15 +29,8 @@ pub(crate) fn grades(report: &AssignmentReport) -> String {
     let levels = report.levels.iter().map(|level| level.level.as_str());
     let header = ["student", "score", "max_score"].into_iter().chain(levels).map(inert).collect();
     let students = report.submissions.iter().map(|submission| {
-        let levels = submission
-            .results
-            .iter()
-            .map(|result| number(result.score.filter(|_| !result.excused)));
-        let totals = [
-            inert(&submission.student),
-            number(submission.score),
-            submission.max_score.to_string(),
-        ];
+        let levels = submission.results.iter().map(|result| number(result.score.filter(|_| !result.excused)));
+        let totals = [inert(&submission.student), number(submission.score), submission.max_score.to_string()];
         totals.into_iter().chain(levels).collect()
     });
     rows([header].into_iter().chain(students))

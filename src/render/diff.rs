@@ -18,10 +18,7 @@ pub(crate) fn text(comparison: &Comparison, paint: Paint) -> String {
     if let Some(parting) = parting {
         let captions = [format!("first: {}", parting.old.0), format!("second: {}", parting.new.0)];
         line(Ink::Normal, "");
-        for row in board::side_by_side(
-            [(&captions[0], &parting.old.1), (&captions[1], &parting.new.1)],
-            paint,
-        ) {
+        for row in board::side_by_side([(&captions[0], &parting.old.1), (&captions[1], &parting.new.1)], paint) {
             line(Ink::Normal, format!("  {row}").trim_end());
         }
         line(Ink::Normal, "");
@@ -34,15 +31,9 @@ pub(crate) fn text(comparison: &Comparison, paint: Paint) -> String {
     let width = lines.iter().map(greatest).max().unwrap_or(0).to_string().len();
     for change in lines {
         match change {
-            DiffLine::Same { old, new, step } => {
-                line(Ink::Normal, &format!("  {old:width$} {new:width$}  {step}"))
-            }
-            DiffLine::Removed { old, step } => {
-                line(Ink::Bad, &format!("- {old:width$} {:width$}  {step}", ""))
-            }
-            DiffLine::Added { new, step } => {
-                line(Ink::Good, &format!("+ {:width$} {new:width$}  {step}", ""))
-            }
+            DiffLine::Same { old, new, step } => line(Ink::Normal, &format!("  {old:width$} {new:width$}  {step}")),
+            DiffLine::Removed { old, step } => line(Ink::Bad, &format!("- {old:width$} {:width$}  {step}", "")),
+            DiffLine::Added { new, step } => line(Ink::Good, &format!("+ {:width$} {new:width$}  {step}", "")),
             DiffLine::Omitted { count } => line(Ink::Guide, &format!("@@ {count} more @@")),
         }
     }

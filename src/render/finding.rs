@@ -12,13 +12,7 @@ use crate::report::{Finding, LevelFeedback, Tone};
 use crate::text::printable;
 
 /// `label` is `error`, `warning`, or a verdict.
-pub(crate) fn message(
-    label: &str,
-    ink: Ink,
-    diagnostic: &Diagnostic,
-    scene: Option<&Scene>,
-    paint: Paint,
-) -> String {
+pub(crate) fn message(label: &str, ink: Ink, diagnostic: &Diagnostic, scene: Option<&Scene>, paint: Paint) -> String {
     let mut text = format!("{}: {diagnostic}\n", paint.ink(ink, label));
     let number = diagnostic.place.as_ref().map(|place| place.line.to_string()).unwrap_or_default();
     let mut margin = |number_shown: &str, line: &str| {
@@ -53,19 +47,10 @@ pub(crate) fn level(feedback: &LevelFeedback, paint: Paint) -> String {
         message(label, ink, &finding.diagnostic, finding.scene.as_ref(), paint)
     };
     let mut text: String = feedback.findings.iter().map(one).collect();
-    let stderr = feedback
-        .result
-        .run
-        .as_ref()
-        .filter(|_| !verdict.passes())
-        .map_or("", |run| run.stderr.trim_end());
+    let stderr = feedback.result.run.as_ref().filter(|_| !verdict.passes()).map_or("", |run| run.stderr.trim_end());
     if !stderr.is_empty() {
         text += "note: the error output ended with:\n";
-        text.extend(
-            stderr
-                .lines()
-                .map(|line| format!("    | {}\n", printable(&line.replace('\t', "    ")))),
-        );
+        text.extend(stderr.lines().map(|line| format!("    | {}\n", printable(&line.replace('\t', "    ")))));
     }
     text
 }

@@ -16,8 +16,5 @@ pub(crate) fn text(generated: &Generated, paint: Paint) -> String {
     };
     let rows: Vec<_> = generated.levels.iter().map(row).collect();
     let entry = printable(&generated.spec_entry);
-    format!(
-        "{}\nIn a spec in specs/:\nlevels:\n  - {entry}\n",
-        table(&["file", "optimum"], &rows, paint)
-    )
+    format!("{}\nIn a spec in specs/:\nlevels:\n  - {entry}\n", table(&["file", "optimum"], &rows, paint))
 }

@@ -9,11 +9,7 @@ const LONGEST_SUMMARY: usize = 1_000_000;
 
 /// One line for each level. All of a student's text is inside a command, so none can start one.
 pub(crate) fn annotations(sheets: &[Sheet], requirement: Requirement) -> String {
-    sheets
-        .iter()
-        .flat_map(|sheet| &sheet.levels)
-        .map(|level| annotation(level, requirement))
-        .collect()
+    sheets.iter().flat_map(|sheet| &sheet.levels).map(|level| annotation(level, requirement)).collect()
 }
 
 fn annotation(level: &LevelFeedback, requirement: Requirement) -> String {
@@ -40,16 +36,11 @@ pub(crate) fn summary(sheets: &[Sheet]) -> String {
     let mut text = String::new();
     for sheet in sheets {
         let student = inert(&sheet.submission.student);
-        text +=
-            &format!("### {}, {student}: {}\n\n", inert(&sheet.heading), total(&sheet.submission));
+        text += &format!("### {}, {student}: {}\n\n", inert(&sheet.heading), total(&sheet.submission));
         text += "| Level | Verdict | Score | Why |\n|---|---|--:|---|\n";
         for LevelFeedback { result, .. } in &sheet.levels {
             let (level, why) = (inert(&result.level), inert(&result.message));
-            text += &format!(
-                "| {level} | {} | {} | {why} |\n",
-                result.verdict.name(),
-                level_score(result)
-            );
+            text += &format!("| {level} | {} | {} | {why} |\n", result.verdict.name(), level_score(result));
         }
         text.push('\n');
     }
@@ -62,8 +53,5 @@ pub(crate) fn summary(sheets: &[Sheet]) -> String {
 
 /// Markdown takes a backslash before any ASCII punctuation as that character alone.
 fn inert(text: &str) -> String {
-    printable(text)
-        .chars()
-        .flat_map(|c| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c]))
-        .collect()
+    printable(text).chars().flat_map(|c| c.is_ascii_punctuation().then_some('\\').into_iter().chain([c])).collect()
 }

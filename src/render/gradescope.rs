@@ -11,17 +11,10 @@ use crate::text::printable;
 /// Gradescope needs a number, so a mark that is still open shows what is settled, and says so.
 pub(crate) fn results(sheet: &Sheet, requirement: Requirement) -> String {
     let submission = &sheet.submission;
-    let settled = || {
-        sheet
-            .levels
-            .iter()
-            .filter_map(|level| level.result.score)
-            .sum::<Points>()
-            .less(submission.penalty)
-    };
+    let settled =
+        || sheet.levels.iter().filter_map(|level| level.result.score).sum::<Points>().less(submission.penalty);
     let is_open = submission.score.is_none() && !submission.excused;
-    let caveat =
-        is_open.then(|| "The score shown counts only the levels that are decided.".to_owned());
+    let caveat = is_open.then(|| "The score shown counts only the levels that are decided.".to_owned());
     let notes = submission.notes.iter().map(|note| printable(note).into_owned());
     let output: Vec<String> =
         [format!("Score: {}", total(submission))].into_iter().chain(caveat).chain(notes).collect();
@@ -41,21 +34,9 @@ pub(crate) fn results(sheet: &Sheet, requirement: Requirement) -> String {
 fn test(number: usize, level: &LevelFeedback, requirement: Requirement) -> Value {
     let result = &level.result;
     let mut output = explanation(level);
-    output.extend(
-        result
-            .run
-            .as_ref()
-            .and_then(|run| run.figures())
-            .map(|figures| format!("run: {figures}\n")),
-    );
-    output.extend(
-        level
-            .comparison
-            .as_ref()
-            .map(|comparison| format!("\n{}", diff::text(comparison, Paint::Plain))),
-    );
-    let has_passed =
-        result.excused || (result.verdict.passes() && !requirement.is_failed_by(result.verdict));
+    output.extend(result.run.as_ref().and_then(|run| run.figures()).map(|figures| format!("run: {figures}\n")));
+    output.extend(level.comparison.as_ref().map(|comparison| format!("\n{}", diff::text(comparison, Paint::Plain))));
+    let has_passed = result.excused || (result.verdict.passes() && !requirement.is_failed_by(result.verdict));
     let mut test = json!({
         "name": printable(&result.level),
         "number": number.to_string(),

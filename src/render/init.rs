@@ -30,19 +30,12 @@ feedback: full
 ";
 
 /// `levels` are relative to the folder above the spec's.
-pub(crate) fn spec(
-    name: &str,
-    schema_file: &str,
-    levels: &[String],
-    settings: &Settings,
-) -> String {
-    let entries: String =
-        levels.iter().map(|path| format!("  - {}\n", scalar(&format!("../{path}")))).collect();
+pub(crate) fn spec(name: &str, schema_file: &str, levels: &[String], settings: &Settings) -> String {
+    let entries: String = levels.iter().map(|path| format!("  - {}\n", scalar(&format!("../{path}")))).collect();
     let rules = rules(settings).map(|Rule { key, value, is_chosen, choices }| {
         format!("{}{key}: {value}  # {choices}\n", if is_chosen { "" } else { "# " })
     });
-    let game =
-        settings.game.map(|game| format!("game: {game}  # for files whose extension names none\n"));
+    let game = settings.game.map(|game| format!("game: {game}  # for files whose extension names none\n"));
     format!(
         "# yaml-language-server: $schema={schema_file}
 title: {}
@@ -70,14 +63,9 @@ pub(crate) fn entry(path: &str, settings: &Settings) -> String {
 
 pub(crate) fn text(started: &Started) -> String {
     let next: Vec<String> = started.next.iter().map(|word| shell_word(word)).collect();
-    let folder =
-        started.levels.first().and_then(|path| path.rsplit_once('/')).unwrap_or_default().0;
+    let folder = started.levels.first().and_then(|path| path.rsplit_once('/')).unwrap_or_default().0;
     let lines = [
-        format!(
-            "Wrote {}, and {} in {folder}/.",
-            started.spec,
-            counted(started.levels.len(), "level")
-        ),
+        format!("Wrote {}, and {} in {folder}/.", started.spec, counted(started.levels.len(), "level")),
         format!("Each student's answers go in a folder of their own in {}/.", started.submissions),
         "Next, prove the optima and check the levels:".to_owned(),
         format!("  {}", next.join(" ")),
@@ -93,11 +81,7 @@ struct Rule {
 }
 
 fn rules(settings: &Settings) -> [Rule; 5] {
-    fn rule<T: Default + serde::Serialize>(
-        key: &'static str,
-        value: Option<T>,
-        choices: &'static str,
-    ) -> Rule {
+    fn rule<T: Default + serde::Serialize>(key: &'static str, value: Option<T>, choices: &'static str) -> Rule {
         let is_chosen = value.is_some();
         let value = match json!(value.unwrap_or_default()) {
             Value::String(word) => word,
@@ -108,11 +92,7 @@ fn rules(settings: &Settings) -> [Rule; 5] {
     [
         rule("metric", settings.metric, "Sokoban: moves or pushes"),
         rule("goal", settings.goal, "tiles: blank-last, blank-first or snail"),
-        rule(
-            "directions",
-            settings.directions,
-            "tiles: blank or tile, whichever a direction moves",
-        ),
+        rule("directions", settings.directions, "tiles: blank or tile, whichever a direction moves"),
         rule("coordinates", settings.coordinates, "Akari: row-col or x-y"),
         rule("origin", settings.origin, "Akari: 0 or 1"),
     ]

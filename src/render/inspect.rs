@@ -21,13 +21,10 @@ fn one(level: &Inspection, paint: Paint) -> Vec<String> {
     let facts = facts(level);
     let width = facts.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
     lines.extend(facts.iter().map(|(label, text)| format!("{label:width$}  {text}")));
-    for pair in level.other_scenes.chunks(2).filter(|_| level.rows.max(level.cols) <= WIDEST_OTHER)
-    {
+    for pair in level.other_scenes.chunks(2).filter(|_| level.rows.max(level.cols) <= WIDEST_OTHER) {
         lines.push(String::new());
         match pair {
-            [left, right] => {
-                lines.extend(board::side_by_side([(&left.0, &left.1), (&right.0, &right.1)], paint))
-            }
+            [left, right] => lines.extend(board::side_by_side([(&left.0, &left.1), (&right.0, &right.1)], paint)),
             _ => {
                 lines.push(pair[0].0.clone());
                 lines.extend(board::lines(&pair[0].1, Room::MESSAGE, paint));
@@ -58,9 +55,5 @@ fn facts(level: &Inspection) -> Vec<(String, String)> {
         ("difficulty", difficulty),
     ];
     let own = level.measures.iter().map(|measure| (measure.key, measure.text.clone()));
-    common
-        .into_iter()
-        .chain(own)
-        .filter_map(|(key, text)| Some((key.replace('_', " "), text?)))
-        .collect()
+    common.into_iter().chain(own).filter_map(|(key, text)| Some((key.replace('_', " "), text?))).collect()
 }

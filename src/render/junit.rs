@@ -12,9 +12,7 @@ pub(crate) fn text(sheets: &[Sheet], requirement: Requirement) -> String {
         let student = printable(&sheet.submission.student).into_owned();
         let mut suite = TestSuite::new(student.clone());
         suite.add_property(Property::new("assignment", printable(&sheet.heading).into_owned()));
-        suite.add_properties(
-            sheet.submission.score.map(|score| Property::new("score", score.to_string())),
-        );
+        suite.add_properties(sheet.submission.score.map(|score| Property::new("score", score.to_string())));
         suite.add_test_cases(sheet.levels.iter().map(|level| case(&student, level, requirement)));
         report.add_test_suite(suite);
     }
@@ -27,21 +25,14 @@ fn case(student: &str, level: &LevelFeedback, requirement: Requirement) -> TestC
     let mut status = match result.verdict {
         _ if result.excused => TestCaseStatus::skipped(),
         Verdict::Undecided => TestCaseStatus::non_success(NonSuccessKind::Error),
-        verdict if requirement.is_failed_by(verdict) => {
-            TestCaseStatus::non_success(NonSuccessKind::Failure)
-        }
+        verdict if requirement.is_failed_by(verdict) => TestCaseStatus::non_success(NonSuccessKind::Failure),
         _ => TestCaseStatus::success(),
     };
     let message = if result.excused { "excused".into() } else { printable(&result.message) };
-    status
-        .set_type(result.verdict.name())
-        .set_message(message.into_owned())
-        .set_description(explanation(level));
+    status.set_type(result.verdict.name()).set_message(message.into_owned()).set_description(explanation(level));
     let mut case = TestCase::new(printable(&result.level).into_owned(), status);
     case.set_classname(student);
-    case.extra.extend(
-        result.file.as_ref().map(|file| ("file".into(), printable(file).into_owned().into())),
-    );
+    case.extra.extend(result.file.as_ref().map(|file| ("file".into(), printable(file).into_owned().into())));
     case.extra.extend(result.line.map(|line| ("line".into(), line.to_string().into())));
     case.add_property(Property::new("verdict", result.verdict.name()));
     case.add_properties(result.score.map(|score| Property::new("score", score.to_string())));

@@ -11,11 +11,7 @@ pub(crate) fn standing(solved: &Solved) -> String {
         (Status::Optimal, _) => format!("optimal, {}", amount(solved.cost)),
         (Status::Unsolvable, _) => "proved to have no solution".to_owned(),
         (Status::Bounded, bound) => {
-            format!(
-                "{}, not proved optimal; no plan has fewer than {}",
-                amount(solved.cost),
-                bound.unwrap_or(0)
-            )
+            format!("{}, not proved optimal; no plan has fewer than {}", amount(solved.cost), bound.unwrap_or(0))
         }
         (Status::Unknown, None) => "no plan found".to_owned(),
         (Status::Unknown, bound) => format!("no plan found; none has fewer than {}", amount(bound)),
@@ -33,11 +29,7 @@ pub(crate) fn text(levels: &[Solved], with_plans: bool, paint: Paint) -> String 
         let ink = if solved.message.is_some() { Ink::Caution } else { Ink::Good };
         let obstacle = solved.message.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
         let heading = format!("// {}: {}{obstacle}", printable(&solved.level), standing(solved));
-        format!(
-            "{}\n{}",
-            paint.ink(ink, &heading),
-            answer(solved).filter(|_| with_plans).unwrap_or_default()
-        )
+        format!("{}\n{}", paint.ink(ink, &heading), answer(solved).filter(|_| with_plans).unwrap_or_default())
     };
     levels.iter().map(one).collect()
 }

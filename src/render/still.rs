@@ -23,21 +23,14 @@ fn board(still: &Still, room: Room, paint: Paint) -> Vec<String> {
 
 /// For a pipe or a file: the whole board, after an empty line.
 pub(crate) fn text(still: &Still, paint: Paint) -> String {
-    let remarks =
-        still.remarks.iter().map(inked).map(|(ink, text)| paint.ink(ink, &printable(text)));
+    let remarks = still.remarks.iter().map(inked).map(|(ink, text)| paint.ink(ink, &printable(text)));
     let whole = Room { width: usize::MAX, height: usize::MAX };
     let lines = [String::new(), still.status.clone()].into_iter().chain(board(still, whole, paint));
     lines.chain(remarks).map(|line| line + "\n").collect()
 }
 
 /// The lines of a screen of the size `room`. `keys` are listed at the bottom.
-pub(crate) fn screen(
-    title: &str,
-    still: &Still,
-    keys: &[&str],
-    room: Room,
-    paint: Paint,
-) -> Vec<String> {
+pub(crate) fn screen(title: &str, still: &Still, keys: &[&str], room: Room, paint: Paint) -> Vec<String> {
     let fitted = |ink, text: &str| paint.ink(ink, &shortened(&printable(text), room.width));
     let mut below = vec![String::new(), fitted(Ink::Strong, &still.status)];
     let remarks = still.remarks.iter().map(inked).flat_map(|(ink, text)| {

@@ -11,8 +11,7 @@ use crate::text::printable;
 
 /// `Ada Example (4101)`, or the id alone.
 pub(crate) fn who(student: &str, name: Option<&str>) -> String {
-    name.filter(|&name| name != student)
-        .map_or(student.to_owned(), |name| format!("{name} ({student})"))
+    name.filter(|&name| name != student).map_or(student.to_owned(), |name| format!("{name} ({student})"))
 }
 
 /// The mark, and how it follows from the levels' scores.
@@ -57,22 +56,11 @@ pub(crate) fn text(sheet: &Sheet) -> String {
             Cell::number(result.run.as_ref().and_then(|run| run.figures()).unwrap_or_default()),
         ]
     };
-    let header =
-        ["level", "verdict", "cost", "best", "score", if has_runs { "time, memory" } else { "" }];
-    let _ = write!(
-        text,
-        "\n{}",
-        table(&header, &sheet.levels.iter().map(row).collect::<Vec<_>>(), Paint::Plain)
-    );
+    let header = ["level", "verdict", "cost", "best", "score", if has_runs { "time, memory" } else { "" }];
+    let _ = write!(text, "\n{}", table(&header, &sheet.levels.iter().map(row).collect::<Vec<_>>(), Paint::Plain));
     for level in &sheet.levels {
         let result = &level.result;
-        let _ = write!(
-            text,
-            "\n== {}: {} ==\n{}",
-            printable(&result.level),
-            level_score(result),
-            explanation(level)
-        );
+        let _ = write!(text, "\n== {}: {} ==\n{}", printable(&result.level), level_score(result), explanation(level));
         if level.comparison.is_some() {
             let _ = writeln!(text, "diff: {}.diff", safe_name(&result.level));
         }

@@ -36,8 +36,7 @@ pub(crate) fn table(header: &[impl AsRef<str>], rows: &[Vec<Cell>], paint: Paint
     const ROWS_PER_HEADER: usize = 40;
     const CROWDED: usize = 10;
     let heading = |(column, text): (usize, _)| {
-        let is_number =
-            rows.first().and_then(|row| row.get(column)).is_some_and(|cell| cell.is_number);
+        let is_number = rows.first().and_then(|row| row.get(column)).is_some_and(|cell| cell.is_number);
         Cell { is_number, ..Cell::text(text).in_ink(Ink::Strong) }
     };
     let header: Vec<Cell> = header.iter().enumerate().map(heading).collect();

@@ -27,18 +27,13 @@ pub(crate) enum Status {
 
 impl Bounds {
     /// The inverse of [`Bounds::status`], [`Bounds::best`] and [`Bounds::lower`], if they fit together.
-    pub(crate) fn from_parts(
-        status: Status,
-        cost: Option<u64>,
-        lower: Option<u64>,
-    ) -> Option<Self> {
+    pub(crate) fn from_parts(status: Status, cost: Option<u64>, lower: Option<u64>) -> Option<Self> {
         let bounds = match status {
             Status::Optimal => Self::Optimal(cost?),
             Status::Unsolvable => Self::Unsolvable,
             Status::Bounded | Status::Unknown => Self::between(lower?, cost)?,
         };
-        (bounds.status() == status && bounds.best() == cost && bounds.lower() == lower)
-            .then_some(bounds)
+        (bounds.status() == status && bounds.best() == cost && bounds.lower() == lower).then_some(bounds)
     }
 
     /// A plan that meets the lower bound is proved optimal. `None` if it is below the bound.

@@ -34,15 +34,8 @@ impl AssignmentReport {
 
     /// How many students passed the level at `place`, and how many of those with the best plan.
     pub(crate) fn passes(&self, place: usize) -> (usize, usize) {
-        let verdicts = || {
-            self.submissions
-                .iter()
-                .filter_map(|submission| Some(submission.results.get(place)?.verdict))
-        };
-        (
-            verdicts().filter(|verdict| verdict.passes()).count(),
-            verdicts().filter(|verdict| verdict.is_best()).count(),
-        )
+        let verdicts = || self.submissions.iter().filter_map(|submission| Some(submission.results.get(place)?.verdict));
+        (verdicts().filter(|verdict| verdict.passes()).count(), verdicts().filter(|verdict| verdict.is_best()).count())
     }
 }
 

@@ -116,12 +116,7 @@ impl Cutter {
         }
     }
 
-    pub(crate) fn push(
-        &mut self,
-        step: usize,
-        label: impl FnOnce() -> Option<String>,
-        changes: &[CellChange],
-    ) {
+    pub(crate) fn push(&mut self, step: usize, label: impl FnOnce() -> Option<String>, changes: &[CellChange]) {
         if self.keys.iter().all(|key| key.abs_diff(step) > self.reach) {
             self.passed_over.extend(changes.iter().copied());
             return;

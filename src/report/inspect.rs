@@ -58,7 +58,5 @@ fn by_key<S: Serializer>(measures: &[Measure], serializer: S) -> Result<S::Ok, S
 fn drawn<S: Serializer>(scene: &Scene, serializer: S) -> Result<S::Ok, S::Error> {
     let gap = if scene.cells.iter().any(|look| look.glyph().len() > 1) { " " } else { "" };
     let rows = scene.cells.chunks(scene.size.cols);
-    serializer.collect_seq(
-        rows.map(|row| row.iter().map(|look| look.glyph()).collect::<Vec<_>>().join(gap)),
-    )
+    serializer.collect_seq(rows.map(|row| row.iter().map(|look| look.glyph()).collect::<Vec<_>>().join(gap)))
 }

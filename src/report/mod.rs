@@ -7,10 +7,10 @@ mod change;
 mod class;
 mod feedback;
 mod film;
-mod overview;
 mod generate;
 mod init;
 mod inspect;
+mod overview;
 mod result;
 mod run;
 
@@ -18,15 +18,14 @@ pub(crate) use algorithms::{TrialRow, TrialStatus};
 pub(crate) use bounds::{Bounds, Solved, Status};
 pub(crate) use change::{Change, LevelChange};
 pub(crate) use class::{
-    AssignmentReport, Attention, ClassReport, Concern, FileRecord, FileStatus, LevelSummary,
-    Submission,
+    AssignmentReport, Attention, ClassReport, Concern, FileRecord, FileStatus, LevelSummary, Submission,
 };
 pub(crate) use feedback::{Comparison, DiffLine, Finding, LevelFeedback, Parting, Sheet, Tone};
 pub(crate) use film::{Cutter, Film, Moment, MomentKind, Remark, Still};
-pub(crate) use overview::{CommonFailure, Overview, Standing, Symptom, Tally};
 pub(crate) use generate::{Generated, GeneratedLevel};
 pub(crate) use init::Started;
 pub(crate) use inspect::{Difficulty, Inspection};
+pub(crate) use overview::{CommonFailure, Overview, Standing, Symptom, Tally};
 pub(crate) use result::{Hint, LevelResult, Manual, Requirement, Verdict};
 pub(crate) use run::{Ending, LevelRun, Run, StudentRuns};
 

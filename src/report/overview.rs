@@ -17,8 +17,7 @@ pub(crate) enum Standing {
 }
 
 impl Standing {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Best, Self::Longer, Self::Failed, Self::Open, Self::Missing];
+    pub(crate) const ALL: [Self; 5] = [Self::Best, Self::Longer, Self::Failed, Self::Open, Self::Missing];
 
     pub(crate) fn of(verdict: Verdict) -> Self {
         match verdict {
@@ -71,11 +70,7 @@ pub(crate) struct Symptom {
 impl Symptom {
     pub(crate) fn of(level: usize, result: &LevelResult) -> Option<Self> {
         let (verdict, step) = (result.verdict, result.step.or(result.first_fatal));
-        (Standing::of(verdict) == Standing::Failed && !result.excused).then_some(Self {
-            level,
-            verdict,
-            step,
-        })
+        (Standing::of(verdict) == Standing::Failed && !result.excused).then_some(Self { level, verdict, step })
     }
 }
 
@@ -122,9 +117,7 @@ impl AssignmentReport {
         let mut scores: Vec<Points> = self.submissions.iter().filter_map(|one| one.score).collect();
         scores.sort_unstable();
         let middle = [*scores.get(scores.len() / 2)?, scores[(scores.len() - 1) / 2]];
-        let mean = |scores: &[Points]| {
-            scores.iter().copied().sum::<Points>().fraction(1, scores.len() as u64)
-        };
+        let mean = |scores: &[Points]| scores.iter().copied().sum::<Points>().fraction(1, scores.len() as u64);
         Some((mean(&scores), mean(&middle)))
     }
 }
@@ -192,9 +185,6 @@ mod tests {
     #[test]
     fn a_pass_rate_is_never_rounded_to_everyone_or_nobody() {
         let rate = |passed, failed| Tally([passed, 0, failed, 0, 0]).pass_rate();
-        assert_eq!(
-            [rate(999, 1), rate(1, 999), rate(2, 1), rate(0, 0), rate(5, 0)],
-            [99, 1, 67, 0, 100]
-        );
+        assert_eq!([rate(999, 1), rate(1, 999), rate(2, 1), rate(0, 0), rate(5, 0)], [99, 1, 67, 0, 100]);
     }
 }

@@ -133,8 +133,7 @@ pub(crate) struct LevelResult {
 impl LevelResult {
     /// Brings a student's view up to date with the instructor's overrides in `settled`.
     pub(crate) fn take_score_from(&mut self, settled: &Self, is_hidden: bool) {
-        (self.score, self.max_score, self.excused) =
-            (settled.score, settled.max_score, settled.excused);
+        (self.score, self.max_score, self.excused) = (settled.score, settled.max_score, settled.excused);
         if !is_hidden {
             (self.scoring, self.manual, self.provisional) =
                 (settled.scoring.clone(), settled.manual.clone(), settled.provisional);
@@ -143,13 +142,7 @@ impl LevelResult {
 
     /// Without what `feedback: verdict` keeps back.
     pub(crate) fn unexplained(self) -> Self {
-        Self {
-            first_waste: None,
-            first_fatal: None,
-            analysis: Vec::new(),
-            hints: Vec::new(),
-            ..self
-        }
+        Self { first_waste: None, first_fatal: None, analysis: Vec::new(), hints: Vec::new(), ..self }
     }
 
     /// All that a student may see of a hidden level.

@@ -54,9 +54,7 @@ impl<'a> Bench<'a> {
         let account = launcher.fairly(&order, || lay_out(&bench.work()));
         let run = bench.describe(account, &order, "the build", &program.build);
         match run.ending {
-            Ending::Finished => {
-                fs::rename(bench.work(), bench.built()).map(|()| bench).map_err(trouble)
-            }
+            Ending::Finished => fs::rename(bench.work(), bench.built()).map(|()| bench).map_err(trouble),
             Ending::NotRun => Err(run),
             _ => Err(Run { ending: Ending::BuildFailed, ..run }),
         }
@@ -69,8 +67,7 @@ impl<'a> Bench<'a> {
         // Relative names hold wherever a wrapper mounts the folder.
         let stem = format!("{}{}", if id.starts_with('-') { "./" } else { "" }, safe_name(id));
         let (board, plan) = (level.file_name(&stem), format!("{stem}.sol"));
-        let fill =
-            |word: &String| word.replace(Program::LEVEL, &board).replace(Program::PLAN, &plan);
+        let fill = |word: &String| word.replace(Program::LEVEL, &board).replace(Program::PLAN, &plan);
         let (stdout, answer) = match uses(Program::PLAN) {
             true => (Stdout::Dropped, work.join(&plan)),
             false => (Stdout::ToAnswer, self.scratch.path().join("stdout")),
@@ -97,9 +94,7 @@ impl<'a> Bench<'a> {
         let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
         let read = |file: File| ByteLimit::PLAN.read(file, 0);
         let is_file = answer.symlink_metadata().is_ok_and(|facts| facts.is_file());
-        match is_file
-            .then(|| File::options().read(true).custom_flags(flags).open(&answer).and_then(read))
-        {
+        match is_file.then(|| File::options().read(true).custom_flags(flags).open(&answer).and_then(read)) {
             Some(Ok(answer)) => return Output { run, answer: Some(answer) },
             Some(Err(error)) => run = not_run(&format!("its answer cannot be read: {error}")),
             None => run.message = format!("the program finished without writing the file {plan}"),
@@ -120,9 +115,7 @@ impl<'a> Bench<'a> {
     fn describe(&self, account: Account, order: &Order, subject: &str, words: &[String]) -> Run {
         let Account { end, cpu_seconds, peak_bytes, stderr } = account;
         let first = words.first().map_or("", String::as_str);
-        let is_absent = || {
-            is_students(first) && !self.work().join(first.replace(Program::FOLDER, ".")).is_file()
-        };
+        let is_absent = || is_students(first) && !self.work().join(first.replace(Program::FOLDER, ".")).is_file();
         let (seconds, megabytes) = (order.cpu_seconds, order.megabytes);
         let (ending, what) = match end {
             End::Exited(0) => (Ending::Finished, "finished".to_owned()),
@@ -140,20 +133,15 @@ impl<'a> Bench<'a> {
                 let wall = rounded(WALL_FACTOR * seconds, 1000.0);
                 (Ending::Timeout, format!("had not ended after {wall} s, even when repeated alone"))
             }
-            End::Memory => {
-                (Ending::OutOfMemory, format!("used more than its {megabytes} MB of memory"))
-            }
+            End::Memory => (Ending::OutOfMemory, format!("used more than its {megabytes} MB of memory")),
             End::LongAnswer => {
                 let most = ByteLimit::PLAN.bytes >> 20;
                 (Ending::Crashed, format!("was stopped when its answer passed {most} MiB"))
             }
-            End::Processes => {
-                (Ending::Crashed, format!("was stopped with over {MOST_PROCESSES} processes"))
-            }
+            End::Processes => (Ending::Crashed, format!("was stopped with over {MOST_PROCESSES} processes")),
             End::Unstarted(code) => {
                 let error = io::Error::from_raw_os_error(code);
-                let causes =
-                    "its interpreter may be missing, or the temporary folder may forbid programs";
+                let causes = "its interpreter may be missing, or the temporary folder may forbid programs";
                 (Ending::NotRun, format!("cannot be started on this machine ({error}): {causes}"))
             }
             End::Interrupted => return not_run("the run was interrupted"),

@@ -61,8 +61,7 @@ impl Census {
 
     fn read_proc(&mut self) -> Vec<Process> {
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let ids: Vec<i32> =
-            entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        let ids: Vec<i32> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
         self.strangers.retain(|id| *id == 0 || ids.binary_search(id).is_ok());
         let read = |id: i32| parse_stat(id, &fs::read(format!("/proc/{id}/stat")).ok()?);
         ids.into_iter().filter(|id| !self.strangers.contains(id)).filter_map(read).collect()
@@ -109,20 +108,17 @@ fn parse_stat(id: i32, line: &[u8]) -> Option<Process> {
 
 fn ask_ps() -> Vec<Process> {
     let columns = ["pid=", "ppid=", "pgid=", "rss=", "time="].map(|column| ["-o", column]);
-    let output =
-        Command::new("/bin/ps").arg("-A").args(columns.as_flattened()).env_clear().output();
+    let output = Command::new("/bin/ps").arg("-A").args(columns.as_flattened()).env_clear().output();
     let text = output.map(|output| output.stdout).unwrap_or_default();
     String::from_utf8_lossy(&text).lines().filter_map(parse_ps).collect()
 }
 
 fn parse_ps(line: &str) -> Option<Process> {
-    let [id, parent, group, kilobytes, time] = line.split_whitespace().collect::<Vec<_>>()[..]
-    else {
+    let [id, parent, group, kilobytes, time] = line.split_whitespace().collect::<Vec<_>>()[..] else {
         return None;
     };
     let (days, clock) = time.split_once('-').unwrap_or(("0", time));
-    let seconds =
-        clock.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
+    let seconds = clock.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))?;
     Some(Process {
         id: id.parse().ok()?,
         parent: parent.parse().ok()?,
@@ -147,8 +143,7 @@ mod tests {
     #[test]
     fn times_are_read_as_each_ps_writes_them() {
         for (time, seconds) in [("1:02.50", 62.5), ("01:00:03", 3603.0), ("1-00:00:01", 86_401.0)] {
-            let expected =
-                Process { id: 9, parent: 1, group: 8, cpu_seconds: seconds, resident_bytes: 2048 };
+            let expected = Process { id: 9, parent: 1, group: 8, cpu_seconds: seconds, resident_bytes: 2048 };
             assert_eq!(parse_ps(&format!("  9  1  8  2 {time}")), Some(expected));
         }
     }

@@ -33,8 +33,7 @@ pub(super) fn variables(program: &Program, scratch: &Path) -> io::Result<Variabl
     variables.extend(KEPT.iter().filter_map(|name| Some((name.into(), env::var_os(name)?))));
     let path = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     let folders = env::split_paths(&path).filter(|folder| folder.is_absolute()).enumerate();
-    let folders =
-        folders.map(|(place, folder)| without_grade(folder, scratch.join(format!("bin-{place}"))));
+    let folders = folders.map(|(place, folder)| without_grade(folder, scratch.join(format!("bin-{place}"))));
     let path = env::join_paths(folders.collect::<io::Result<Vec<_>>>()?);
     variables.insert("PATH".into(), path.map_err(io::Error::other)?);
     variables.extend(program.env.iter().map(|(name, value)| (name.into(), value.into())));

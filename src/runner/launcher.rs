@@ -61,8 +61,7 @@ impl<'a> Launcher<'a> {
             })
         };
         let launcher = open().map_err(|error| Diagnostic::io("work in", &temporary, &error))?;
-        let tools =
-            [&program.build, &program.command].into_iter().filter_map(|words| words.first());
+        let tools = [&program.build, &program.command].into_iter().filter_map(|words| words.first());
         let tools = tools.filter(|tool| !is_students(tool)).map(String::as_str);
         launcher.look_for("/bin/sh", spec)?;
         Failure::gather(tools.map(|tool| launcher.look_for(tool, spec)))?;
@@ -82,20 +81,17 @@ impl<'a> Launcher<'a> {
         let why = match end {
             End::Exited(0) | End::Interrupted => return Ok(()),
             End::Exited(ABSENT) => {
-                let place =
-                    if self.wrapper.is_empty() { "on this machine" } else { "in the wrapper" };
+                let place = if self.wrapper.is_empty() { "on this machine" } else { "in the wrapper" };
                 let message = format!("`run` needs `{tool}`, which is not found {place}");
-                return Err(Diagnostic::about(spec, message).help(
-                    "install it; if it is a file of the student's, start its name with `./`",
-                ));
+                return Err(Diagnostic::about(spec, message)
+                    .help("install it; if it is a file of the student's, start its name with `./`"));
             }
             End::Unstarted(code) => io::Error::from_raw_os_error(code).to_string(),
             End::Trouble(why) => why,
             _ if stderr.trim().is_empty() => "it fails without a message".to_owned(),
             _ => shortened(stderr.trim(), 300).into_owned(),
         };
-        let what =
-            self.wrapper.first().map_or("a shell".to_owned(), |it| format!("the wrapper `{it}`"));
+        let what = self.wrapper.first().map_or("a shell".to_owned(), |it| format!("the wrapper `{it}`"));
         Err(Diagnostic::about(spec, format!("cannot start {what}, so nothing was run: {why}")))
     }
 

@@ -104,8 +104,7 @@ impl Project {
                         claims.entry(name).or_default().push(((*when, revision), entry.clone()));
                     };
                     let plain = unsuffixed(&name).filter(|_| *naming == Naming::MaybeSuffixed);
-                    let is_compiled =
-                        entry.extension().is_some_and(|own| COMPILED.contains(&&*own));
+                    let is_compiled = entry.extension().is_some_and(|own| COMPILED.contains(&&*own));
                     // The student may have chosen the name with the suffix, so it stays if it can.
                     if plain.is_none() || !is_compiled {
                         claim(name, *revision);
@@ -146,10 +145,7 @@ impl Project {
                     }
                     (Ok(bytes), Some(_)) if self.files.get(name) == Some(&bytes) => {}
                     (Ok(_), Some(first)) => {
-                        return Err(format!(
-                            "{} and {} differ, and either could be {name}",
-                            first.path, entry.path
-                        ));
+                        return Err(format!("{} and {} differ, and either could be {name}", first.path, entry.path));
                     }
                 }
             }
@@ -162,12 +158,10 @@ impl Project {
 fn top_of(claims: &Claims, program: &Program) -> Result<String, String> {
     let named = [&program.build, &program.command].into_iter().flat_map(|words| {
         // A first word without a slash is a tool of the machine's.
-        let words =
-            words.iter().enumerate().filter(|(place, word)| *place > 0 || word.contains('/'));
+        let words = words.iter().enumerate().filter(|(place, word)| *place > 0 || word.contains('/'));
         words.map(|(_, word)| word.trim_start_matches("{folder}/").trim_start_matches("./"))
     });
-    let landmarks: Vec<&str> =
-        named.chain(BUILD_FILES.into_iter().filter(|_| !program.build.is_empty())).collect();
+    let landmarks: Vec<&str> = named.chain(BUILD_FILES.into_iter().filter(|_| !program.build.is_empty())).collect();
     let mut found = BTreeSet::new();
     for (name, all) in claims {
         let tops = landmarks.iter().filter_map(|landmark| name.strip_suffix(landmark));
@@ -198,9 +192,7 @@ fn folder_of_all_code(claims: &Claims) -> Result<String, String> {
             let top = shared.find(|top| !top.split('/').any(|part| part == "src"));
             Ok(top.unwrap_or_default().to_owned())
         }
-        (None, Some((_, document))) => {
-            Err(format!("there is no program, only documents such as {}", document.path))
-        }
+        (None, Some((_, document))) => Err(format!("there is no program, only documents such as {}", document.path)),
         (None, None) => Ok(String::new()),
     }
 }
@@ -221,8 +213,7 @@ fn outside_archives(name: &str, archives: &BTreeSet<&str>) -> String {
 
 /// Other hidden files, such as `.cargo`, can matter to a build.
 fn is_litter(part: &str) -> bool {
-    const LITTER: [&str; 7] =
-        [".git", ".home", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db"];
+    const LITTER: [&str; 7] = [".git", ".home", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db"];
     LITTER.contains(&part) || part.starts_with("._")
 }
 
@@ -231,8 +222,7 @@ fn unsuffixed(name: &str) -> Option<(String, u32)> {
     const UUID: usize = 36;
     let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
     let is_uuid = |text: &str| {
-        text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])
-            && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
+        text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
     };
     let (plain, count) = match stem.split_at_checked(stem.len().saturating_sub(UUID + 1)) {
         Some((plain, suffix)) if is_uuid(suffix) => (plain, u32::MAX),

@@ -94,8 +94,7 @@ fn carry_out(order: Order) -> io::Result<Account> {
     {
         // Orphans come to us even if they left the group, and `/proc` shows no way to this binary.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-        let _ =
-            rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+        let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
     }
     let (mut command, streams) = prepare(&order)?;
     let leader = match start(&mut command) {
@@ -223,8 +222,7 @@ impl Streams {
         let lifeline = io::stdin();
         let pipes = [&self.errors, &self.output].into_iter().flatten().map(AsFd::as_fd);
         let watched = [lifeline.as_fd()].into_iter().chain(pipes);
-        let mut watched: Vec<_> =
-            watched.map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN)).collect();
+        let mut watched: Vec<_> = watched.map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN)).collect();
         let _ = rustix::event::poll(&mut watched, Timespec::try_from(most).ok().as_ref());
         watched[0].revents().is_empty()
     }
@@ -239,8 +237,7 @@ impl Streams {
 fn read_some(pipe: &mut Option<PipeReader>, buffer: &mut [u8]) -> usize {
     match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
         Some(Ok(count @ 1..)) => return count,
-        Some(Err(error))
-            if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+        Some(Err(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
         _ => *pipe = None,
     }
     0

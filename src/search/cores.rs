@@ -30,18 +30,11 @@ impl Cores {
     /// A core that nobody uses now. Ask again later: cores come free as other levels finish.
     pub(crate) fn borrow(&self) -> Option<Core<'_>> {
         let take_one = |spare: usize| spare.checked_sub(1);
-        self.spare
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one)
-            .ok()
-            .map(|_| Core(self))
+        self.spare.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).ok().map(|_| Core(self))
     }
 
     /// Does `work` on every item, on as many cores as are spare, and keeps the items' order.
-    pub(crate) fn map<T: Sync, R: Send>(
-        &self,
-        items: &[T],
-        work: impl Fn(&T) -> R + Sync,
-    ) -> Vec<R> {
+    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
         let next = AtomicUsize::new(0);
         let done = Mutex::new(Vec::with_capacity(items.len()));
         let working = AtomicUsize::new(1);

@@ -19,9 +19,7 @@ impl<S> Outcome<S> {
         match self {
             Self::Optimal { cost, plan } => Outcome::Optimal { cost, plan: convert_all(plan) },
             Self::Unsolvable => Outcome::Unsolvable,
-            Self::Open { lower_bound, plan, stop } => {
-                Outcome::Open { lower_bound, plan: plan.map(convert_all), stop }
-            }
+            Self::Open { lower_bound, plan, stop } => Outcome::Open { lower_bound, plan: plan.map(convert_all), stop },
         }
     }
 }

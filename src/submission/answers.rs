@@ -11,14 +11,13 @@ use crate::text::quoted;
 
 /// Files that a person could read answers from, though we cannot.
 const DOCUMENTS: [&str; 16] = [
-    "pdf", "doc", "docx", "odt", "rtf", "pages", "xls", "xlsx", "ods", "pptx", "png", "jpg",
-    "jpeg", "heic", "html", "ipynb",
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "xls", "xlsx", "ods", "pptx", "png", "jpg", "jpeg", "heic", "html",
+    "ipynb",
 ];
 
 impl Entry {
     pub(crate) fn is_document(&self) -> bool {
-        matches!(self.body, Body::Typed(_))
-            || self.extension().is_some_and(|own| DOCUMENTS.contains(&own.as_str()))
+        matches!(self.body, Body::Typed(_)) || self.extension().is_some_and(|own| DOCUMENTS.contains(&own.as_str()))
     }
 }
 
@@ -54,11 +53,7 @@ pub(crate) struct Answers {
 }
 
 impl Answers {
-    pub(crate) fn sort(
-        handin: &Handin,
-        assignment: &Assignment,
-        reads_as_plan: ReadsAsPlan,
-    ) -> Self {
+    pub(crate) fn sort(handin: &Handin, assignment: &Assignment, reads_as_plan: ReadsAsPlan) -> Self {
         let answers = Self {
             uploads: Vec::new(),
             records: Vec::new(),
@@ -66,16 +61,9 @@ impl Answers {
             doubt: handin.doubt.clone(),
             attention: Vec::new(),
         };
-        let levels = assignment
-            .tasks
-            .iter()
-            .filter_map(|task| task.level_for(&handin.person.id).or(task.levels().next()));
-        let mut sorter = Sorter {
-            assignment,
-            levels: levels.map(|level| &**level).collect(),
-            reads_as_plan,
-            answers,
-        };
+        let levels =
+            assignment.tasks.iter().filter_map(|task| task.level_for(&handin.person.id).or(task.levels().next()));
+        let mut sorter = Sorter { assignment, levels: levels.map(|level| &**level).collect(), reads_as_plan, answers };
         for upload in handin.unpacked() {
             let (status, reason) = sorter.place(&upload);
             sorter.answers.records.push(upload.entry.record(status, reason));
@@ -90,21 +78,12 @@ impl Answers {
 }
 
 /// Whether a file that stands among the students' folders is itself one student's answers.
-pub(crate) fn holds_answers(
-    entry: &Entry,
-    assignment: &Assignment,
-    reads_as_plan: ReadsAsPlan,
-) -> bool {
+pub(crate) fn holds_answers(entry: &Entry, assignment: &Assignment, reads_as_plan: ReadsAsPlan) -> bool {
     let upload = Upload { naming: Naming::Silent, ..Upload::new(entry.clone(), When::Unknown) };
     let is_plan = |source: Source| {
-        assignment
-            .levels()
-            .take(assignment.tasks.len())
-            .any(|level| reads_as_plan(level, source.whole()))
+        assignment.levels().take(assignment.tasks.len()).any(|level| reads_as_plan(level, source.whole()))
     };
-    let has_parts = |answers: Answers| {
-        answers.candidates.iter().flatten().any(|candidate| candidate.part.is_some())
-    };
+    let has_parts = |answers: Answers| answers.candidates.iter().flatten().any(|candidate| candidate.part.is_some());
     answer_stem(entry.file_name()).is_some_and(|(stem, _)| assignment.names.find(stem).is_none())
         && (entry.source(ByteLimit::PLAN).is_ok_and(is_plan)
             || has_parts(Answers::sort(
@@ -141,27 +120,19 @@ impl Sorter<'_> {
         match (&entry.body, stem) {
             (Body::Skipped(why), _) => ignored(why),
             _ if entry.is_clutter() => ignored("a hidden or system file"),
-            (Body::Refused(why), _)
-                if stem.is_some() || is_archive(entry) || entry.name.is_empty() =>
-            {
+            (Body::Refused(why), _) if stem.is_some() || is_archive(entry) || entry.name.is_empty() => {
                 self.unreadable(entry, why)
             }
             (Body::Refused(why), None) => ignored(why),
             (_, None) => ignored("not an answer: those end in .sol, .txt, .out, .lurd or nothing"),
             (_, Some((stem, is_sol))) => match self.find_by_name(upload, stem) {
                 Some((task, closeness, revision)) => {
-                    let rank = Rank {
-                        attempt: (upload.when, revision),
-                        is_sol,
-                        closeness: Some(closeness),
-                    };
+                    let rank = Rank { attempt: (upload.when, revision), is_sol, closeness: Some(closeness) };
                     self.offer(task, None, rank)
                 }
                 None => match entry.source(ByteLimit::PLAN) {
                     Ok(source) => self.place_by_content(upload, &source, is_sol),
-                    Err(error) if error.kind() == ErrorKind::FileTooLarge && !is_sol => {
-                        ignored(&error.to_string())
-                    }
+                    Err(error) if error.kind() == ErrorKind::FileTooLarge && !is_sol => ignored(&error.to_string()),
                     Err(error) => self.unreadable(entry, &error.to_string()),
                 },
             },
@@ -174,24 +145,16 @@ impl Sorter<'_> {
         let as_given = names.find(stem).filter(|_| upload.naming != Naming::Silent);
         let suffixed = split_suffix(stem).filter(|_| upload.naming == Naming::MaybeSuffixed);
         match (as_given, suffixed.and_then(|(name, count)| Some((names.find(name)?, count)))) {
-            (Some((task, Closeness::Prefix)), Some(((other, closeness), count)))
-                if task == other =>
-            {
+            (Some((task, Closeness::Prefix)), Some(((other, closeness), count))) if task == other => {
                 Some((task, closeness, count))
             }
-            (
-                Some((task, closeness)),
-                Some(((other, Closeness::Equal | Closeness::Identical), _)),
-            ) if task != other => {
-                let (taken, other) =
-                    (&self.assignment.tasks[task].id, &self.assignment.tasks[other].id);
+            (Some((task, closeness)), Some(((other, Closeness::Equal | Closeness::Identical), _))) if task != other => {
+                let (taken, other) = (&self.assignment.tasks[task].id, &self.assignment.tasks[other].id);
                 let message = format!(
                     "{} was taken for {taken}, but Canvas would also give a second upload for {other} that name",
                     upload.entry.path
                 );
-                self.answers
-                    .attention
-                    .push(Attention::new(Concern::Ambiguous, message).on_level(taken));
+                self.answers.attention.push(Attention::new(Concern::Ambiguous, message).on_level(taken));
                 Some((task, closeness, upload.revision))
             }
             (found, _) => found.map(|(task, closeness)| (task, closeness, upload.revision)),
@@ -204,12 +167,10 @@ impl Sorter<'_> {
             return ignored("a copy of a level");
         }
         let reads_as_plan = self.reads_as_plan;
-        let is_plan =
-            |levels: &[&Level], text| levels.iter().any(|level| reads_as_plan(level, text));
+        let is_plan = |levels: &[&Level], text| levels.iter().any(|level| reads_as_plan(level, text));
         let suffix = split_suffix(upload.entry.file_name().split('.').next().unwrap_or_default());
-        let revision = suffix
-            .filter(|_| upload.naming == Naming::MaybeSuffixed)
-            .map_or(upload.revision, |(_, count)| count);
+        let revision =
+            suffix.filter(|_| upload.naming == Naming::MaybeSuffixed).map_or(upload.revision, |(_, count)| count);
         let rank = Rank { attempt: (upload.when, revision), is_sol, closeness: None };
         let found = sections(source.whole(), &self.assignment.names);
         let path = &upload.entry.path;
@@ -222,27 +183,17 @@ impl Sorter<'_> {
             {
                 self.doubt(
                     Concern::UnmatchedFile,
-                    format!(
-                        "{path} has a plan for {}, which is no level of this assignment",
-                        quoted(label)
-                    ),
+                    format!("{path} has a plan for {}, which is no level of this assignment", quoted(label)),
                 );
             }
-            let offered =
-                found.answers.iter().map(|&(task, text)| self.offer(task, Some(text.span()), rank));
+            let offered = found.answers.iter().map(|&(task, text)| self.offer(task, Some(text.span()), rank));
             return offered.last().unwrap_or_else(|| ignored("empty"));
         }
-        if upload.naming == Naming::Silent
-            && self.levels.len() == 1
-            && is_plan(&self.levels, source.whole())
-        {
+        if upload.naming == Naming::Silent && self.levels.len() == 1 && is_plan(&self.levels, source.whole()) {
             return self.offer(0, None, rank);
         }
         if is_plan(&self.levels, source.whole()) {
-            self.doubt(
-                Concern::UnmatchedFile,
-                format!("{path} reads as a plan, but its name matches no level"),
-            );
+            self.doubt(Concern::UnmatchedFile, format!("{path} reads as a plan, but its name matches no level"));
             (FileStatus::Unmatched, "reads as a plan, but its name matches no level".to_owned())
         } else if is_sol {
             let message = format!("{path} matches no level, and does not read as a plan");
@@ -254,15 +205,8 @@ impl Sorter<'_> {
     }
 
     fn offer(&mut self, task: usize, part: Option<Span>, rank: Rank) -> Placed {
-        self.answers.candidates[task].push(Candidate {
-            upload: self.answers.uploads.len(),
-            part,
-            rank,
-        });
-        (
-            FileStatus::Superseded,
-            format!("another file counts for {}", self.assignment.tasks[task].id),
-        )
+        self.answers.candidates[task].push(Candidate { upload: self.answers.uploads.len(), part, rank });
+        (FileStatus::Superseded, format!("another file counts for {}", self.assignment.tasks[task].id))
     }
 
     fn unreadable(&mut self, entry: &Entry, why: &str) -> Placed {
@@ -282,9 +226,7 @@ impl Sorter<'_> {
     fn note_missing_answers(&mut self) {
         let work: Vec<Entry> = (self.answers.uploads.iter().map(|upload| &upload.entry))
             .filter(|entry| !entry.is_clutter() && !matches!(entry.body, Body::Skipped(_)))
-            .filter(|entry| {
-                answer_stem(entry.file_name()).is_none() || matches!(entry.body, Body::Typed(_))
-            })
+            .filter(|entry| answer_stem(entry.file_name()).is_none() || matches!(entry.body, Body::Typed(_)))
             .cloned()
             .collect();
         if self.answers.candidates.iter().all(Vec::is_empty) && self.answers.doubt.is_none() {
@@ -294,31 +236,22 @@ impl Sorter<'_> {
                     format!("there is no plan file, only documents such as {}", document.path),
                 );
             } else if let Some(other) = work.first() {
-                let message = format!(
-                    "no file is an answer to any level; there are others such as {}",
-                    other.path
-                );
+                let message = format!("no file is an answer to any level; there are others such as {}", other.path);
                 self.answers.attention.push(Attention::new(Concern::NoAnswers, message));
             }
             return;
         }
-        let is_level_file = |entry: &Entry| {
-            entry.extension().is_some_and(|own| crate::games::with_extension(&own).is_some())
-        };
+        let is_level_file =
+            |entry: &Entry| entry.extension().is_some_and(|own| crate::games::with_extension(&own).is_some());
         for entry in work.iter().filter(|entry| !is_level_file(entry) && !is_archive(entry)) {
             let stem = entry.file_name().rsplit_once('.').map_or("", |(stem, _)| stem);
-            if let Some((task, _)) = self
-                .assignment
-                .names
-                .find(stem)
-                .filter(|&(task, _)| self.answers.candidates[task].is_empty())
+            if let Some((task, _)) =
+                self.assignment.names.find(stem).filter(|&(task, _)| self.answers.candidates[task].is_empty())
             {
-                let message =
-                    format!("{} is named after this level, but is not a plan file", entry.path);
-                self.answers.attention.push(
-                    Attention::new(Concern::NoAnswers, message)
-                        .on_level(&self.assignment.tasks[task].id),
-                );
+                let message = format!("{} is named after this level, but is not a plan file", entry.path);
+                self.answers
+                    .attention
+                    .push(Attention::new(Concern::NoAnswers, message).on_level(&self.assignment.tasks[task].id));
             }
         }
     }

@@ -37,8 +37,7 @@ impl Member {
 
     pub(super) fn read(&self, limit: ByteLimit) -> io::Result<Vec<u8>> {
         let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let content =
-            self.header.as_ref().with_reader(&mut *archive, zip::ZipReadOptions::new())?;
+        let content = self.header.as_ref().with_reader(&mut *archive, zip::ZipReadOptions::new())?;
         let bytes = limit.read(content.take(self.size().saturating_add(1)), self.size())?;
         match bytes.len() as u64 == self.size() {
             true => Ok(bytes),
@@ -58,8 +57,7 @@ pub(super) fn list_bytes(bytes: Vec<u8>, shown: &str, depth: usize) -> Result<Ve
 }
 
 fn list(mut reader: Box<dyn Seekable>, shown: &str, depth: usize) -> Result<Vec<Entry>, String> {
-    let broken =
-        |error: zip::result::ZipError| format!("it is not a readable zip archive ({error})");
+    let broken = |error: zip::result::ZipError| format!("it is not a readable zip archive ({error})");
     // Unlike `ZipArchive`, this keeps entries that share a name.
     let mut directory = ZipIterable::try_new(&mut reader, Config::default()).map_err(broken)?;
     if directory.len() > MOST_ENTRIES {
@@ -71,13 +69,11 @@ fn list(mut reader: Box<dyn Seekable>, shown: &str, depth: usize) -> Result<Vec<
         // Many archivers write UTF-8 without setting the flag that says so.
         let raw = match std::str::from_utf8(header.name_raw()) {
             Ok(name) => name.to_owned(),
-            Err(_) => header.name().map_or_else(
-                |_| String::from_utf8_lossy(header.name_raw()).into_owned(),
-                Into::into,
-            ),
+            Err(_) => {
+                header.name().map_or_else(|_| String::from_utf8_lossy(header.name_raw()).into_owned(), Into::into)
+            }
         };
-        let parts: Vec<&str> =
-            raw.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        let parts: Vec<&str> = raw.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
         let body = if header.is_dir() {
             Body::Folder
         } else if parts.contains(&"..") {
@@ -87,11 +83,7 @@ fn list(mut reader: Box<dyn Seekable>, shown: &str, depth: usize) -> Result<Vec<
         } else if header.encrypted() {
             Body::Refused("it is encrypted".to_owned())
         } else {
-            Body::Zipped(Arc::new(Member {
-                archive: Arc::clone(&archive),
-                header: header.into(),
-                depth,
-            }))
+            Body::Zipped(Arc::new(Member { archive: Arc::clone(&archive), header: header.into(), depth }))
         };
         let name: String = parts.join("/").nfc().collect();
         (!name.is_empty()).then(|| Entry { path: format!("{shown}/{raw}"), name, body })

@@ -58,11 +58,8 @@ impl Entry {
 
     /// What operating systems and tools leave behind.
     pub(crate) fn is_clutter(&self) -> bool {
-        const CLUTTER: [&str; 5] =
-            ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
-        self.name
-            .split('/')
-            .any(|part| (part.starts_with('.') && part != "..") || CLUTTER.contains(&part))
+        const CLUTTER: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
+        self.name.split('/').any(|part| (part.starts_with('.') && part != "..") || CLUTTER.contains(&part))
     }
 
     pub(crate) fn renamed(self, name: &str) -> Self {

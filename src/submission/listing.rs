@@ -29,18 +29,13 @@ pub(super) fn list(root: &Path, avoid: Option<&Path>) -> Result<Vec<Entry>, Diag
 }
 
 fn list_folder(root: &Path, avoid: Option<&Path>) -> Result<Vec<Entry>, Diagnostic> {
-    let avoid = avoid.and_then(|avoid| {
-        Some(root.join(avoid.canonicalize().ok()?.strip_prefix(root.canonicalize().ok()?).ok()?))
-    });
+    let avoid = avoid
+        .and_then(|avoid| Some(root.join(avoid.canonicalize().ok()?.strip_prefix(root.canonicalize().ok()?).ok()?)));
     let prefix = root.join("").to_string_lossy().len();
     let entry_at = |path: &Path, body| {
         let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let name = path.get(prefix..).unwrap_or_default();
-        Entry {
-            name: if name.is_ascii() { name.to_owned() } else { name.nfc().collect() },
-            path,
-            body,
-        }
+        Entry { name: if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }, path, body }
     };
     let mut entries = Vec::new();
     let mut walk = WalkDir::new(root).min_depth(1).into_iter();
@@ -50,8 +45,7 @@ fn list_folder(root: &Path, avoid: Option<&Path>) -> Result<Vec<Entry>, Diagnost
             Err(error) => {
                 let why = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
                 let path = error.path().filter(|&path| path != root);
-                let path =
-                    path.ok_or_else(|| Diagnostic::about(root, format!("cannot read it: {why}")))?;
+                let path = path.ok_or_else(|| Diagnostic::about(root, format!("cannot read it: {why}")))?;
                 entries.push(entry_at(path, Body::Refused(why)));
                 continue;
             }

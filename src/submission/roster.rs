@@ -44,28 +44,18 @@ pub(crate) struct Identities(HashMap<String, String>);
 impl Identities {
     /// Two columns. A header does no harm, since it matches nobody.
     pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let source = Source::read(path, ByteLimit::LEVEL)
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
+        let source = Source::read(path, ByteLimit::LEVEL).map_err(|error| Diagnostic::io("read", path, &error))?;
         let mut pairs = HashMap::new();
         for line in source.whole().lines() {
-            let cells = line
-                .text
-                .split([',', ';', '\t'])
-                .map(|cell| cell.trim().trim_matches('"').trim_start_matches('#'));
+            let cells =
+                line.text.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim_start_matches('#'));
             match cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
                 [] => {}
                 // Titles stand above the pairs.
                 [_] if pairs.is_empty() || !line.text.contains(char::is_alphanumeric) => {}
-                [from, to]
-                    if pairs
-                        .insert(fold(from), fold(to))
-                        .is_none_or(|earlier| earlier == fold(to)) => {}
+                [from, to] if pairs.insert(fold(from), fold(to)).is_none_or(|earlier| earlier == fold(to)) => {}
                 [from, _] => {
-                    return Err(Diagnostic::at(
-                        &source,
-                        Some(line.span()),
-                        format!("`{from}` is mapped twice"),
-                    ));
+                    return Err(Diagnostic::at(&source, Some(line.span()), format!("`{from}` is mapped twice")));
                 }
                 _ => {
                     return Err(Diagnostic::at(
@@ -100,21 +90,16 @@ impl Person {
         let spellings = |person: &Self| -> Vec<String> {
             let texts = [&person.id].into_iter().chain(&person.aliases).chain(&person.name);
             let spell = |text: &String| {
-                let mut letters: Vec<char> = fold(text.trim_start_matches('0'))
-                    .chars()
-                    .filter(|c| c.is_alphanumeric())
-                    .collect();
+                let mut letters: Vec<char> =
+                    fold(text.trim_start_matches('0')).chars().filter(|c| c.is_alphanumeric()).collect();
                 // Platforms order the parts of a name in different ways, but digits keep their order.
                 letters.sort_by_key(|&c| c.is_alphabetic().then_some(c));
                 letters.into_iter().collect::<String>()
             };
             texts.map(spell).filter(|spelling| !spelling.is_empty()).collect()
         };
-        let ends_with_name = self
-            .name
-            .as_ref()
-            .zip(other.name.as_ref())
-            .is_some_and(|(own, name)| fold(own).ends_with(&fold(name)));
+        let ends_with_name =
+            self.name.as_ref().zip(other.name.as_ref()).is_some_and(|(own, name)| fold(own).ends_with(&fold(name)));
         let others = spellings(other);
         ends_with_name || spellings(self).iter().any(|own| others.contains(own))
     }
@@ -122,11 +107,9 @@ impl Person {
 
 impl Roster {
     pub(crate) fn of(sheet: &Sheet) -> Result<Self, Diagnostic> {
-        let time_column = sheet
-            .column(&["lastmodifiedsubmission"])
-            .filter(|_| sheet.platform == Some(Platform::Moodle));
-        let team_column =
-            sheet.column(&["group"]).filter(|_| sheet.platform == Some(Platform::Moodle));
+        let time_column =
+            sheet.column(&["lastmodifiedsubmission"]).filter(|_| sheet.platform == Some(Platform::Moodle));
+        let team_column = sheet.column(&["group"]).filter(|_| sheet.platform == Some(Platform::Moodle));
         let mut students: Vec<Enrolled> = Vec::new();
         let mut lines = HashMap::new();
         for (row, (line, cells)) in sheet.rows.iter().enumerate() {
@@ -143,15 +126,9 @@ impl Roster {
                 }
                 None => {}
             }
-            let submitted = time_column
-                .and_then(|column| english_time(&cells[column]))
-                .map_or(When::Unknown, When::Local);
-            students.push(Enrolled {
-                person,
-                row,
-                submitted,
-                team: team_column.map(|column| fold(&cells[column])),
-            });
+            let submitted =
+                time_column.and_then(|column| english_time(&cells[column])).map_or(When::Unknown, When::Local);
+            students.push(Enrolled { person, row, submitted, team: team_column.map(|column| fold(&cells[column])) });
         }
         match students.is_empty() {
             true => Err(Diagnostic::about(&sheet.file, "found no students below the header")),
@@ -163,29 +140,20 @@ impl Roster {
     pub(crate) fn team(&self, person: &Person) -> impl Iterator<Item = &Enrolled> + use<'_> {
         let has_teams = self.students.first().is_some_and(|student| student.team.is_some());
         let name = person.name.as_deref().filter(|_| has_teams).map(fold);
-        name.into_iter().flat_map(|name| {
-            self.students.iter().filter(move |student| student.team.as_ref() == Some(&name))
-        })
+        name.into_iter()
+            .flat_map(|name| self.students.iter().filter(move |student| student.team.as_ref() == Some(&name)))
     }
 
     /// The error for a roster on which none of `people` is found.
     pub(crate) fn strangers(&self, people: &[&Person]) -> Diagnostic {
         let own = listed(people.iter().map(|person| &person.id), 3);
         let enrolled = listed(self.students.iter().map(|student| &student.person.id), 3);
-        Diagnostic::about(
-            &self.file,
-            format!("none of the students ({own}) is in this file, whose ids are {enrolled}"),
-        )
-        .help("use a file with the same ids, or pair them up with --map")
+        Diagnostic::about(&self.file, format!("none of the students ({own}) is in this file, whose ids are {enrolled}"))
+            .help("use a file with the same ids, or pair them up with --map")
     }
 
     /// The row of each person. No row goes to two people.
-    pub(crate) fn find(
-        &self,
-        people: &[&Person],
-        identities: &Identities,
-        by_name: bool,
-    ) -> Vec<Match> {
+    pub(crate) fn find(&self, people: &[&Person], identities: &Identities, by_name: bool) -> Vec<Match> {
         let index = |keys: &dyn Fn(&Person) -> Vec<String>| {
             let mut rows: HashMap<String, Match> = HashMap::new();
             for (row, student) in self.students.iter().enumerate() {
@@ -212,9 +180,11 @@ impl Roster {
         // Brightspace's number is internal, so a row with that id and another name is someone else's.
         let is_coincidence = |person: &Person, found: &Match| {
             let named_otherwise = |row: usize| {
-                self.students[row].person.name.as_ref().is_some_and(|name| {
-                    person.name.as_ref().is_some_and(|own| !fold(own).ends_with(&fold(name)))
-                })
+                self.students[row]
+                    .person
+                    .name
+                    .as_ref()
+                    .is_some_and(|name| person.name.as_ref().is_some_and(|own| !fold(own).ends_with(&fold(name))))
             };
             by_name && matches!(*found, Match::Row(row) if named_otherwise(row))
         };
@@ -228,21 +198,13 @@ impl Roster {
             let by_own_id = by_id(&person.id).filter(|found| !is_coincidence(person, found));
             match by_own_id.or_else(|| person.aliases.iter().find_map(by_id)) {
                 Some(found) => (Some(found), true),
-                None => (
-                    person
-                        .name
-                        .as_ref()
-                        .filter(|_| by_name)
-                        .and_then(|name| names.get(&fold(name)).copied()),
-                    false,
-                ),
+                None => {
+                    (person.name.as_ref().filter(|_| by_name).and_then(|name| names.get(&fold(name)).copied()), false)
+                }
             }
         };
-        let found: Vec<(Match, bool)> = people
-            .iter()
-            .map(find)
-            .map(|(found, is_sure)| (found.unwrap_or(Match::Absent), is_sure))
-            .collect();
+        let found: Vec<(Match, bool)> =
+            people.iter().map(find).map(|(found, is_sure)| (found.unwrap_or(Match::Absent), is_sure)).collect();
         let mut claims: HashMap<usize, (usize, usize)> = HashMap::new();
         for &(found, is_sure) in &found {
             if let Match::Row(row) = found {
@@ -251,9 +213,7 @@ impl Roster {
             }
         }
         let settle = |&(found, is_sure): &(Match, bool)| match found {
-            Match::Row(row) if claims[&row].0 > 1 && !(is_sure && claims[&row].1 == 1) => {
-                Match::Ambiguous
-            }
+            Match::Row(row) if claims[&row].0 > 1 && !(is_sure && claims[&row].1 == 1) => Match::Ambiguous,
             other => other,
         };
         found.iter().map(settle).collect()

@@ -26,16 +26,11 @@ pub(crate) fn sections<'a>(text: Snippet<'a>, names: &Names) -> Sections<'a> {
     let shape = |label: &str| label.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     for line in text.lines() {
         let head = line.before(line.text.floor_char_boundary(200)).text;
-        let labelled = head
-            .find(':')
-            .map(|at| (head[..at].trim().trim_matches(['"', '\'', '{']), line.after(at + 1)));
+        let labelled = head.find(':').map(|at| (head[..at].trim().trim_matches(['"', '\'', '{']), line.after(at + 1)));
         let labelled = labelled.filter(|(label, _)| !label.starts_with(['#', ';', '/']));
-        let task = labelled
-            .and_then(|(label, _)| names.exact(answer_stem(label).map_or(label, |(stem, _)| stem)));
+        let task = labelled.and_then(|(label, _)| names.exact(answer_stem(label).map_or(label, |(stem, _)| stem)));
         match (labelled, task) {
-            (Some((_, rest)), Some(task)) => {
-                found.answers.extend(close(open.replace((task, rest.span()))))
-            }
+            (Some((_, rest)), Some(task)) => found.answers.extend(close(open.replace((task, rest.span())))),
             (Some((label, rest)), None)
                 if found.answers.len() + found.unknown.len() < MOST_SECTIONS
                     && label.contains(char::is_alphabetic)
@@ -55,13 +50,10 @@ pub(crate) fn sections<'a>(text: Snippet<'a>, names: &Names) -> Sections<'a> {
     found.answers.extend(close(open));
     // In `1: Up`, `2: Left` the numbers count moves, even where levels have such names.
     let is_one_move = |text: &str| {
-        Direction::ALL
-            .iter()
-            .any(|way| way.word().eq_ignore_ascii_case(text.trim()) || text.trim().len() == 1)
+        Direction::ALL.iter().any(|way| way.word().eq_ignore_ascii_case(text.trim()) || text.trim().len() == 1)
     };
     let is_numbered = names.ids().all(|id| id.parse::<u32>().is_ok());
-    let mut first_lines =
-        found.answers.iter().map(|(_, text)| text.text.lines().next().unwrap_or_default());
+    let mut first_lines = found.answers.iter().map(|(_, text)| text.text.lines().next().unwrap_or_default());
     if is_numbered && found.answers.len() > 1 && first_lines.all(is_one_move) {
         return Sections::default();
     }

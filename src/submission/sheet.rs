@@ -63,19 +63,15 @@ fn plain(header: &str) -> String {
 
 impl Sheet {
     pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let bytes = ByteLimit::RECORDS
-            .read_file(path)
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
+        let bytes = ByteLimit::RECORDS.read_file(path).map_err(|error| Diagnostic::io("read", path, &error))?;
         Self::parse(&path.to_string_lossy(), &bytes)
     }
 
     pub(crate) fn parse(file: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
         if is_garbled || text.contains('\0') {
-            let line =
-                text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
-            let message =
-                format!("line {line} is not UTF-8 text, so names and ids could be misread");
+            let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+            let message = format!("line {line} is not UTF-8 text, so names and ids could be misread");
             return Err(Diagnostic::about(file, message).help("save the file as \"CSV UTF-8\""));
         }
         // The delimiter is the one under which a header appears; the widest header settles a tie.
@@ -85,26 +81,18 @@ impl Sheet {
             Some((delimiter, rows, at, platform))
         });
         let width = |rows: &[(u64, Vec<String>)], at: usize| rows[at].1.len();
-        let best =
-            readings.max_by_key(|(_, rows, at, platform)| (platform.is_some(), width(rows, *at)));
+        let best = readings.max_by_key(|(_, rows, at, platform)| (platform.is_some(), width(rows, *at)));
         let (delimiter, mut rows, header, platform) = match best {
             Some((delimiter, mut rows, at, platform)) => {
                 (delimiter, rows.split_off(at + 1), rows.swap_remove(at).1, platform)
             }
             None => (b',', bare_ids(file, &text)?, vec!["id".to_owned()], None),
         };
-        rows.retain(|(_, cells)| {
-            cells.iter().map(|cell| cell.trim()).ne(header.iter().map(|cell| cell.trim()))
-        });
+        rows.retain(|(_, cells)| cells.iter().map(|cell| cell.trim()).ne(header.iter().map(|cell| cell.trim())));
         for (line, cells) in &mut rows {
             if cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
-                let message = format!(
-                    "line {line} has {} cells, but the header has {}",
-                    cells.len(),
-                    header.len()
-                );
-                return Err(Diagnostic::about(file, message)
-                    .help("a cell that holds the separator needs quotes"));
+                let message = format!("line {line} has {} cells, but the header has {}", cells.len(), header.len());
+                return Err(Diagnostic::about(file, message).help("a cell that holds the separator needs quotes"));
             }
             cells.resize(header.len(), String::new());
         }
@@ -141,21 +129,16 @@ impl Sheet {
                 .unwrap_or(cell)
                 .trim_start_matches('\'');
             // A program that took the ids for numbers writes `4101.0`.
-            let cell = cell
-                .strip_suffix(".0")
-                .filter(|whole| whole.parse::<u64>().is_ok())
-                .unwrap_or(cell);
+            let cell = cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(cell);
             match self.platform {
-                Some(Platform::Moodle) if column == self.id_columns[0] => {
-                    participant(cell).unwrap_or_default()
-                }
+                Some(Platform::Moodle) if column == self.id_columns[0] => participant(cell).unwrap_or_default(),
                 Some(Platform::Brightspace) => cell.trim_start_matches('#'),
                 _ => cell,
             }
         };
         let ids: Vec<&str> = self.id_columns.iter().map(clean).collect();
-        let is_student = self.platform != Some(Platform::Canvas)
-            || ids.first().is_some_and(|id| id.parse::<u64>().is_ok());
+        let is_student =
+            self.platform != Some(Platform::Canvas) || ids.first().is_some_and(|id| id.parse::<u64>().is_ok());
         ids.into_iter()
             .filter(|id| is_student && id.contains(char::is_alphanumeric))
             .map(|id| id.nfc().collect())
@@ -165,39 +148,31 @@ impl Sheet {
     /// A row's name with the given name first.
     pub(crate) fn name(&self, cells: &[String]) -> Option<String> {
         let cell = |names: &[&str]| {
-            self.column(names)
-                .filter(|column| !self.id_columns.contains(column))
-                .map(|column| cells[column].trim())
+            self.column(names).filter(|column| !self.id_columns.contains(column)).map(|column| cells[column].trim())
         };
-        let name = match (
-            cell(&["firstname", "givenname", "first"]),
-            cell(&["lastname", "surname", "familyname", "last"]),
-        ) {
-            (Some(first), Some(last)) => format!("{first} {last}"),
-            _ if self.platform == Some(Platform::Canvas) => {
-                let (last, first) = cells[0].split_once(", ").unwrap_or((&cells[0], ""));
-                format!("{first} {last}")
-            }
-            _ => {
-                let in_moodle = (self.platform == Some(Platform::Moodle))
-                    .then(|| cells.get(self.id_columns[0] + 1))
-                    .flatten();
-                cell(&["fullname", "name", "studentname", "displayname", "student"])
-                    .or(in_moodle.map(String::as_str))?
-                    .to_owned()
-            }
-        };
+        let name =
+            match (cell(&["firstname", "givenname", "first"]), cell(&["lastname", "surname", "familyname", "last"])) {
+                (Some(first), Some(last)) => format!("{first} {last}"),
+                _ if self.platform == Some(Platform::Canvas) => {
+                    let (last, first) = cells[0].split_once(", ").unwrap_or((&cells[0], ""));
+                    format!("{first} {last}")
+                }
+                _ => {
+                    let in_moodle =
+                        (self.platform == Some(Platform::Moodle)).then(|| cells.get(self.id_columns[0] + 1)).flatten();
+                    cell(&["fullname", "name", "studentname", "displayname", "student"])
+                        .or(in_moodle.map(String::as_str))?
+                        .to_owned()
+                }
+            };
         Some(name.trim().nfc().collect()).filter(|name: &String| !name.is_empty())
     }
 }
 
 /// The rows that have something in them.
 fn split(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let rows = reader.records().flatten().map(|record| {
         let cells: Vec<String> = record.iter().map(str::to_owned).collect();
         (record.position().map_or(0, csv::Position::line), cells)
@@ -208,10 +183,8 @@ fn split(text: &str, delimiter: u8) -> Vec<(u64, Vec<String>)> {
 /// The number in Moodle's `Participant 5501`, in any language.
 fn participant(cell: &str) -> Option<&str> {
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
-    (word.len() < cell.len()
-        && word.contains(char::is_alphabetic)
-        && !word.contains(|c: char| c.is_ascii_digit()))
-    .then(|| &cell[word.len()..])
+    (word.len() < cell.len() && word.contains(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit()))
+        .then(|| &cell[word.len()..])
 }
 
 /// The header's place below any titles, and the platform that wrote it.
@@ -223,22 +196,16 @@ fn find_header(rows: &[(u64, Vec<String>)]) -> Option<(usize, Option<Platform>)>
         let is_localised_moodle = cells.len() >= 6
             && below().next().is_some()
             && below().all(|cell| {
-                participant(cell.trim()).is_some()
-                    && cell.contains(|c: char| " /".contains(c) || !c.is_ascii())
+                participant(cell.trim()).is_some() && cell.contains(|c: char| " /".contains(c) || !c.is_ascii())
             })
             && participant(&cells[0]).is_none()
             && cells.iter().filter(|cell| !cell.trim().is_empty()).count() >= 6;
-        let platform = if has("id")
-            && has("section")
-            && ["student", "lastname"].contains(&headers[0].as_str())
-        {
+        let platform = if has("id") && has("section") && ["student", "lastname"].contains(&headers[0].as_str()) {
             Some(Platform::Canvas)
         } else if has("endoflineindicator") {
             Some(Platform::Brightspace)
         } else if has("username")
-            && (has("lastaccess")
-                || has("availability")
-                || cells.iter().any(|cell| cell.contains("] |")))
+            && (has("lastaccess") || has("availability") || cells.iter().any(|cell| cell.contains("] |")))
         {
             Some(Platform::Blackboard)
         } else if (has("identifier") && has("grade")) || is_localised_moodle {
@@ -259,31 +226,21 @@ fn id_columns(header: &[String], platform: Option<Platform>) -> Vec<usize> {
         Some(Platform::Canvas) | None => None,
     };
     // `student` is a name where a better id stands beside it.
-    let has_better =
-        ID_HEADERS.iter().take_while(|name| **name != "student").any(|name| find(name).is_some());
-    let others = ID_HEADERS
-        .iter()
-        .filter(|name| **name != "student" || !has_better)
-        .filter_map(|name| find(name));
+    let has_better = ID_HEADERS.iter().take_while(|name| **name != "student").any(|name| find(name).is_some());
+    let others = ID_HEADERS.iter().filter(|name| **name != "student" || !has_better).filter_map(|name| find(name));
     key.into_iter().chain(others.filter(|&column| Some(column) != key)).collect()
 }
 
 /// A list of ids, one a line, with no header.
 fn bare_ids(file: &str, text: &str) -> Result<Vec<(u64, Vec<String>)>, Diagnostic> {
     let rows = split(text, b',');
-    let is_bare = |(_, cells): &(u64, Vec<String>)| {
-        cells.len() == 1 && !cells[0].trim().contains([';', '\t', ' '])
-    };
+    let is_bare = |(_, cells): &(u64, Vec<String>)| cells.len() == 1 && !cells[0].trim().contains([';', '\t', ' ']);
     if !rows.is_empty() && rows.iter().all(is_bare) {
         return Ok(rows);
     }
     Err(Diagnostic::about(
         file,
-        if rows.is_empty() {
-            "the file is empty"
-        } else {
-            "found no header that names a column of ids"
-        },
+        if rows.is_empty() { "the file is empty" } else { "found no header that names a column of ids" },
     )
     .help("name one `id`, `student`, `username` or `email`, or use the platform's own export"))
 }

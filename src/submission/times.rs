@@ -22,9 +22,7 @@ const MONTHS: [&str; 12] = [
 pub(super) fn english_time(text: &str) -> Option<DateTime> {
     let text = text.to_lowercase();
     let words = || text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let month = words().find_map(|word| {
-        MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word))
-    })?;
+    let month = words().find_map(|word| MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word)))?;
     let numbers: Vec<i16> = text
         .split(|c: char| !c.is_ascii_digit())
         .filter(|digits| !digits.is_empty())
@@ -42,17 +40,9 @@ pub(super) fn english_time(text: &str) -> Option<DateTime> {
         None => hour,
     };
     let small = |number: i16| i8::try_from(number).ok();
-    DateTime::new(
-        year,
-        month as i8 + 1,
-        small(day)?,
-        small(hour)?,
-        small(minute)?,
-        small(second)?,
-        0,
-    )
-    .ok()
-    .filter(|_| year >= 1970)
+    DateTime::new(year, month as i8 + 1, small(day)?, small(hour)?, small(minute)?, small(second)?, 0)
+        .ok()
+        .filter(|_| year >= 1970)
 }
 
 #[cfg(test)]
@@ -71,11 +61,7 @@ mod tests {
             assert_eq!(english_time(text).unwrap().to_string(), expected);
         }
         assert_eq!(
-            [
-                english_time("02/03/2026 10:00"),
-                english_time("Feb 30, 2026 100 PM"),
-                english_time("-")
-            ],
+            [english_time("02/03/2026 10:00"), english_time("Feb 30, 2026 100 PM"), english_time("-")],
             [None; 3]
         );
     }

@@ -53,13 +53,9 @@ impl Room {
                     let revision = upload.revision.max(archive_revision(&upload));
                     for entry in inside {
                         let name = format!("{}/{}", upload.entry.name, entry.name);
-                        self.add(Upload {
-                            revision,
-                            ..Upload::new(entry.renamed(&name), upload.when)
-                        });
+                        self.add(Upload { revision, ..Upload::new(entry.renamed(&name), upload.when) });
                     }
-                    upload.entry.body =
-                        Body::Skipped("an archive; its files are listed on their own");
+                    upload.entry.body = Body::Skipped("an archive; its files are listed on their own");
                 }
                 Err(why) => upload.entry.body = Body::Refused(why),
             }
@@ -79,13 +75,10 @@ impl Room {
                 let bytes = member.read(UNPACKED).map_err(|error| error.to_string())?;
                 archive::list_bytes(bytes, &archive.path, member.depth + 1)
             }
-            _ => {
-                Err(format!("it is past the limit of {DEEPEST_NESTING} archives inside each other"))
-            }
+            _ => Err(format!("it is past the limit of {DEEPEST_NESTING} archives inside each other")),
         }?;
         let size = inside.iter().map(packed_size).fold(0, u64::saturating_add);
-        let (bytes, entries) =
-            (self.bytes.checked_sub(size), self.entries.checked_sub(inside.len()));
+        let (bytes, entries) = (self.bytes.checked_sub(size), self.entries.checked_sub(inside.len()));
         (self.bytes, self.entries) = (bytes.ok_or(TOO_LARGE)?, entries.ok_or(TOO_MANY_ENTRIES)?);
         Ok(inside)
     }
@@ -94,7 +87,5 @@ impl Room {
 /// The 2 in Canvas's `homework-2.zip`.
 fn archive_revision(upload: &Upload) -> u32 {
     let stem = upload.entry.file_name().rsplit_once('.').map_or("", |(stem, _)| stem);
-    super::answers::split_suffix(stem)
-        .filter(|_| upload.naming == Naming::MaybeSuffixed)
-        .map_or(0, |(_, count)| count)
+    super::answers::split_suffix(stem).filter(|_| upload.naming == Naming::MaybeSuffixed).map_or(0, |(_, count)| count)
 }

@@ -19,9 +19,7 @@ impl<A> Frame<A> {
 }
 
 /// A successor that is already on the path is dropped. The frontier is the untried actions.
-pub(super) fn search<S: Space>(
-    run: &mut Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>,
-) -> Found<S> {
+pub(super) fn search<S: Space>(run: &mut Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>) -> Found<S> {
     let start = run.space.start();
     // Frames past `depth` are spares, kept so that no node allocates.
     let mut frames = vec![Frame::new(start.clone())];

@@ -15,10 +15,7 @@ pub(super) enum Take {
 }
 
 /// A queue or a stack. A state enters it once, and is tested for the goal as it is generated.
-pub(super) fn blind<S: Space>(
-    run: &mut Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>,
-    take: Take,
-) -> Found<S> {
+pub(super) fn blind<S: Space>(run: &mut Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>, take: Take) -> Found<S> {
     let mut state = run.space.start();
     if run.generate(&state)?.is_none() {
         return Ok(None);
@@ -44,8 +41,7 @@ pub(super) fn blind<S: Space>(
             if run.successor(&state, action, &mut child)?.is_none() {
                 continue;
             }
-            let (next, is_new) =
-                reached.enter(&child, Link { from: Some((node, action)), cost })?;
+            let (next, is_new) = reached.enter(&child, Link { from: Some((node, action)), cost })?;
             if is_new && run.space.is_goal(&child) {
                 return Ok(Some(reached.actions_to(next)));
             }
@@ -67,16 +63,12 @@ pub(super) enum Rank {
 ///
 /// A* takes a state up again when it finds a cheaper way there, so it is optimal under any
 /// admissible heuristic, consistent or not.
-pub(super) fn best_first<S: Space>(
-    run: &mut Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>,
-    rank: Rank,
-) -> Found<S> {
+pub(super) fn best_first<S: Space>(run: &mut Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>, rank: Rank) -> Found<S> {
     let mut state = run.space.start();
     let Some(estimate) = run.generate(&state)? else { return Ok(None) };
     let counts_cost = rank == Rank::CostPlusEstimate;
-    let entry = |node, cost: u32, estimate: u32| {
-        Reverse((estimate + if counts_cost { cost } else { 0 }, estimate, node, cost))
-    };
+    let entry =
+        |node, cost: u32, estimate: u32| Reverse((estimate + if counts_cost { cost } else { 0 }, estimate, node, cost));
     let mut reached = Reached::new(&state);
     let mut frontier = BinaryHeap::from([entry(ROOT, 0, estimate)]);
     let (mut child, mut actions) = (state.clone(), Vec::new());

@@ -20,12 +20,10 @@ impl Menu {
     pub(crate) fn methods(&self, offered: &[Heuristic]) -> Vec<Method> {
         let is_chosen = |heuristic: &Option<Heuristic>| {
             let name = heuristic.map_or(NO_HEURISTIC, |heuristic| heuristic.name);
-            self.heuristics.is_empty()
-                || self.heuristics.iter().any(|own| own.eq_ignore_ascii_case(name))
+            self.heuristics.is_empty() || self.heuristics.iter().any(|own| own.eq_ignore_ascii_case(name))
         };
-        let estimates = |heuristic: &Option<Heuristic>| {
-            heuristic.is_some_and(|heuristic| heuristic.kind != HeuristicKind::Pruning)
-        };
+        let estimates =
+            |heuristic: &Option<Heuristic>| heuristic.is_some_and(|heuristic| heuristic.kind != HeuristicKind::Pruning);
         let chosen = [None].into_iter().chain(offered.iter().copied().map(Some)).filter(is_chosen);
         let mut methods = Vec::new();
         for algorithm in Algorithm::ALL {
@@ -34,8 +32,7 @@ impl Menu {
                 continue;
             }
             let takes_any = is_named && algorithm.is_informed() && !self.heuristics.is_empty();
-            let suits =
-                |heuristic: &_| takes_any || estimates(heuristic) == algorithm.is_informed();
+            let suits = |heuristic: &_| takes_any || estimates(heuristic) == algorithm.is_informed();
             let mut heuristics: Vec<_> = chosen.clone().filter(suits).collect();
             if heuristics.is_empty() && is_named && !algorithm.is_informed() {
                 heuristics.push(None);

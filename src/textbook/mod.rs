@@ -31,18 +31,13 @@ impl<S: Space> Searchable for S {
     fn search(&self, method: Method, nodes: u64, budget: &Budget<'_>) -> Trial {
         let algorithm = method.algorithm;
         match S::HEURISTICS.iter().find(|(_, own)| Some(*own) == method.heuristic) {
-            Some(&(rule, _)) => {
-                search(Run::new(self, self.estimator(rule), nodes, budget), algorithm)
-            }
+            Some(&(rule, _)) => search(Run::new(self, self.estimator(rule), nodes, budget), algorithm),
             None => search(Run::new(self, |_: &[u16]| Some(0), nodes, budget), algorithm),
         }
     }
 }
 
-fn search<S: Space>(
-    mut run: Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>,
-    algorithm: Algorithm,
-) -> Trial {
+fn search<S: Space>(mut run: Run<'_, S, impl FnMut(&[u16]) -> Option<u32>>, algorithm: Algorithm) -> Trial {
     let actions = match algorithm {
         Algorithm::Bfs => graph::blind(&mut run, graph::Take::Oldest),
         Algorithm::Dfs => graph::blind(&mut run, graph::Take::Newest),

@@ -26,8 +26,7 @@ pub(super) struct Reached<A> {
 impl<A: Copy> Reached<A> {
     pub(super) fn new(start: &[u16]) -> Self {
         let links = vec![Link { from: None, cost: 0 }];
-        let mut reached =
-            Self { width: start.len(), states: start.to_vec(), links, slots: Vec::new() };
+        let mut reached = Self { width: start.len(), states: start.to_vec(), links, slots: Vec::new() };
         reached.reindex(64);
         reached
     }
@@ -80,7 +79,7 @@ impl<A: Copy> Reached<A> {
 
 /// The high bits are the well mixed ones.
 pub(super) fn hash(state: &[u16]) -> u64 {
-    state.iter().fold(1, |hash: u64, &word| {
-        (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    })
+    state
+        .iter()
+        .fold(1, |hash: u64, &word| (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }

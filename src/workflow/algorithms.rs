@@ -32,10 +32,7 @@ struct Errand<'a> {
     method: Method,
 }
 
-pub(crate) fn algorithms(
-    context: &Context<'_>,
-    job: &AlgorithmsJob,
-) -> Result<Vec<TrialRow>, Failure> {
+pub(crate) fn algorithms(context: &Context<'_>, job: &AlgorithmsJob) -> Result<Vec<TrialRow>, Failure> {
     let levels = levels::load(context, &job.names)?;
     let levels: Vec<&Level> = levels.iter().map(|level| &**level).collect();
     let spaces = Failure::gather(levels.iter().map(|level| {
@@ -47,18 +44,10 @@ pub(crate) fn algorithms(
     for (place, (&level, space)) in levels.iter().zip(&spaces).enumerate() {
         let methods = job.menu.methods(&space.heuristics());
         if methods.is_empty() {
-            let message = format!(
-                "the level {} is left out: its game has none of these heuristics",
-                level.id
-            );
+            let message = format!("the level {} is left out: its game has none of these heuristics", level.id);
             (context.warn)(&Diagnostic::about(&level.file, message));
         }
-        errands.extend(methods.into_iter().map(|method| Errand {
-            place,
-            level,
-            space: &**space,
-            method,
-        }));
+        errands.extend(methods.into_iter().map(|method| Errand { place, level, space: &**space, method }));
     }
     if let Some(out) = &job.out {
         solve::check_ids(&levels)?;
@@ -70,9 +59,9 @@ pub(crate) fn algorithms(
     }
     let references = context.solver.solve_all(&levels);
     let trials = errands.iter().zip(run_all(context, &errands, job.nodes));
-    let rows = Failure::gather(trials.map(|(errand, (trial, seconds))| {
-        errand.describe(trial, seconds, &references[errand.place].bounds)
-    }))?;
+    let rows = Failure::gather(
+        trials.map(|(errand, (trial, seconds))| errand.describe(trial, seconds, &references[errand.place].bounds)),
+    )?;
     if let Some(out) = &job.out {
         errands.iter().zip(&rows).try_for_each(|(errand, row)| save(&errand.file(out), row))?;
     }
@@ -86,10 +75,8 @@ fn check_heuristics(menu: &Menu, spaces: &[Box<dyn Searchable + '_>]) -> Result<
     }
     let is_unknown = |name: &&String| !known.iter().any(|own| own.eq_ignore_ascii_case(name));
     let refusal = |name: &String| {
-        let message =
-            format!("unknown heuristic {}: these levels have {}", quoted(name), listed(&known, 40));
-        let guess =
-            closest(name, known.iter().copied()).map(|guess| format!("did you mean `{guess}`?"));
+        let message = format!("unknown heuristic {}: these levels have {}", quoted(name), listed(&known, 40));
+        let guess = closest(name, known.iter().copied()).map(|guess| format!("did you mean `{guess}`?"));
         Diagnostic { help: guess, ..Diagnostic::new(message) }
     };
     Failure::unless_empty(menu.heuristics.iter().filter(is_unknown).map(refusal).collect())
@@ -120,13 +107,10 @@ fn save(path: &Path, row: &TrialRow) -> Result<(), Diagnostic> {
     let claim = (row.status == TrialStatus::Unsolvable).then_some("unsolvable");
     match row.plan.as_deref().or(claim) {
         Some(answer) => write_file(path, format!("{answer}\n")),
-        None if path.is_file() => {
-            std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, &error))
-        }
+        None if path.is_file() => std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, &error)),
         None => {
             let folder = crate::files::folder_of(path);
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Diagnostic::io("create", folder, &error))
+            std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))
         }
     }
 }
@@ -142,12 +126,7 @@ impl Errand<'_> {
     }
 
     /// The cost comes from a replay on the students' simulator.
-    fn describe(
-        &self,
-        trial: Trial,
-        seconds: f64,
-        bounds: &Bounds,
-    ) -> Result<TrialRow, Diagnostic> {
+    fn describe(&self, trial: Trial, seconds: f64, bounds: &Bounds) -> Result<TrialRow, Diagnostic> {
         let (level, puzzle) = (self.level, &*self.level.puzzle);
         let (status, plan) = match trial.plan {
             Ok(Some(plan)) => (TrialStatus::Solved, Some(plan)),
@@ -158,9 +137,7 @@ impl Errand<'_> {
         };
         let cost = plan.as_ref().and_then(|plan| Replay::strict(puzzle, plan).solving_cost());
         let is_consistent = match status {
-            TrialStatus::Solved => {
-                cost.is_some() && cost >= bounds.lower() && *bounds != Bounds::Unsolvable
-            }
+            TrialStatus::Solved => cost.is_some() && cost >= bounds.lower() && *bounds != Bounds::Unsolvable,
             TrialStatus::Unsolvable => bounds.best().is_none(),
             _ => true,
         };
@@ -179,10 +156,7 @@ impl Errand<'_> {
             game: level.game.name(),
             algorithm: self.method.algorithm,
             heuristic: self.method.heuristic.map(|heuristic| heuristic.name),
-            admissible: self
-                .method
-                .heuristic
-                .map(|heuristic| heuristic.kind != HeuristicKind::CanOverestimate),
+            admissible: self.method.heuristic.map(|heuristic| heuristic.kind != HeuristicKind::CanOverestimate),
             status,
             cost,
             optimum: bounds.optimum(),

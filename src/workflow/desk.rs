@@ -39,11 +39,7 @@ impl<'a> Desk<'a> {
     }
 
     /// Reads, replays and judges. A bug of ours leaves this one result undecided, with no attempt.
-    pub(super) fn mark<'s>(
-        &self,
-        source: &'s Source,
-        text: Snippet<'s>,
-    ) -> (Option<Attempt<'s>>, Judgement)
+    pub(super) fn mark<'s>(&self, source: &'s Source, text: Snippet<'s>) -> (Option<Attempt<'s>>, Judgement)
     where
         'a: 's,
     {
@@ -53,8 +49,7 @@ impl<'a> Desk<'a> {
             (Some(attempt), judgement)
         });
         marked.unwrap_or_else(|fault| {
-            let message =
-                format!("grade failed while replaying this plan, which is our fault: {fault}");
+            let message = format!("grade failed while replaying this plan, which is our fault: {fault}");
             (None, self.judge.without_answer(Verdict::Undecided, Some(source.name()), message))
         })
     }
@@ -67,22 +62,15 @@ impl<'a> Desk<'a> {
         judgement: &mut Judgement,
     ) {
         let verdict = judgement.result.verdict;
-        let Some(tutor) =
-            self.tutor.as_ref().filter(|_| !verdict.is_best() && verdict != Verdict::Undecided)
-        else {
+        let Some(tutor) = self.tutor.as_ref().filter(|_| !verdict.is_best() && verdict != Verdict::Undecided) else {
             return;
         };
         let explained = contained(|| {
             tutor.annotate(attempt, judgement);
-            tutor.suggest(
-                attempt,
-                others.filter(|&other| !std::ptr::eq(other, self.judge.level)),
-                judgement,
-            );
+            tutor.suggest(attempt, others.filter(|&other| !std::ptr::eq(other, self.judge.level)), judgement);
         });
         if let Err(fault) = explained {
-            let message =
-                format!("the analysis failed, which is our fault and costs no marks: {fault}");
+            let message = format!("the analysis failed, which is our fault and costs no marks: {fault}");
             judgement.result.warnings.push(message.clone());
             judgement.findings.push(Finding::new(Tone::Warning, Diagnostic::new(message)));
         }
@@ -91,21 +79,14 @@ impl<'a> Desk<'a> {
     /// The plan to hold up beside `steps`, and what to call it.
     pub(super) fn model_plan(&self, steps: &[Step]) -> Option<(Arc<[Step]>, &'static str)> {
         let (level, bounds) = (self.judge.level, self.judge.bounds);
-        let nearest = self
-            .tutor
-            .as_ref()
-            .and_then(|tutor| contained(|| tutor.nearest_optimal(steps)).ok()?);
+        let nearest = self.tutor.as_ref().and_then(|tutor| contained(|| tutor.nearest_optimal(steps)).ok()?);
         if let Some(plan) = nearest {
             return Some((plan.into(), "the nearest optimal plan"));
         }
         bounds.best()?;
-        let searched =
-            || self.searched_plan.get_or_init(|| self.solver.solve_one(level).plan).clone();
+        let searched = || self.searched_plan.get_or_init(|| self.solver.solve_one(level).plan).clone();
         let plan = self.reference.plan.clone().or_else(searched)?;
         let is_optimal = Replay::strict(&*level.puzzle, &plan).solving_cost() == bounds.optimum();
-        Some((
-            plan,
-            if is_optimal { "an optimal plan" } else { "the solver's plan, not proved optimal" },
-        ))
+        Some((plan, if is_optimal { "an optimal plan" } else { "the solver's plan, not proved optimal" }))
     }
 }

@@ -28,30 +28,18 @@ pub(crate) fn diff(
     if let Some(other) = other {
         let source = read_plan_file(other)?;
         let attempt = readable(context, &level, &source)?;
-        return Ok(compare(
-            &*level.puzzle,
-            own,
-            Side { label: source.name(), steps: attempt.steps() },
-        ));
+        return Ok(compare(&*level.puzzle, own, Side { label: source.name(), steps: attempt.steps() }));
     }
     let mut references = References::locked(context, &assignment, [&*level].into_iter(), false)?;
     references.complete(context, [&*level].into_iter(), context.solver.limits.time);
     let reference = references.of(&level);
-    let desk = Desk::new(
-        &assignment,
-        (&assignment.tasks[task], &level),
-        reference,
-        &context.solver,
-        Some(Effort::Thorough),
-    );
+    let desk =
+        Desk::new(&assignment, (&assignment.tasks[task], &level), reference, &context.solver, Some(Effort::Thorough));
     let (label, model) = match desk.model_plan(&LegalSteps::of(&attempt).steps) {
         Some((model, label)) => (label, model),
-        None if reference.bounds == Bounds::Unsolvable => {
-            ("the level, which has no solution", [].into())
-        }
+        None if reference.bounds == Bounds::Unsolvable => ("the level, which has no solution", [].into()),
         None => {
-            let finding =
-                Diagnostic::about(&level.file, "the solver found no plan to compare with");
+            let finding = Diagnostic::about(&level.file, "the solver found no plan to compare with");
             return Err(Diagnostic { help: reference.obstacle(), ..finding }.into());
         }
     };

@@ -28,14 +28,8 @@ pub(super) fn for_student(
     }
     if feedback == Feedback::Verdict {
         let is_shown = |finding: &&Finding| matches!(finding.tone, Tone::Verdict | Tone::Warning);
-        let findings = findings
-            .iter()
-            .filter(is_shown)
-            .map(|finding| Finding { scene: None, ..finding.clone() });
-        return LevelFeedback {
-            findings: findings.collect(),
-            ..bare(result.clone().unexplained())
-        };
+        let findings = findings.iter().filter(is_shown).map(|finding| Finding { scene: None, ..finding.clone() });
+        return LevelFeedback { findings: findings.collect(), ..bare(result.clone().unexplained()) };
     }
     let fell_short = !result.verdict.is_best() && result.verdict != Verdict::Undecided;
     let legal = attempt.map(LegalSteps::of);
@@ -45,12 +39,10 @@ pub(super) fn for_student(
         .flatten();
     let model = model.as_ref().map(|(steps, label)| Side { label, steps });
     let puzzle = &*desk.judge.level.puzzle;
-    let comparison = model.and_then(|model| {
-        contained(|| compare(puzzle, own_side(attempt, legal, result), model)).ok()
-    });
+    let comparison =
+        model.and_then(|model| contained(|| compare(puzzle, own_side(attempt, legal, result), model)).ok());
     let films = || {
-        let reference =
-            model.map(|model| film::record_beside(puzzle, model.label, model.steps, legal));
+        let reference = model.map(|model| film::record_beside(puzzle, model.label, model.steps, legal));
         // With no plan and no reference to play, there is still the board to look at.
         let steps = attempt.map_or(&[][..], Attempt::steps);
         let own = (!steps.is_empty() || reference.is_none()).then(|| {
@@ -78,14 +70,9 @@ pub(super) fn bare(result: LevelResult) -> LevelFeedback {
     }
 }
 
-fn own_side<'a>(
-    attempt: Option<&'a Attempt<'_>>,
-    legal: &'a [Step],
-    result: &'a LevelResult,
-) -> Side<'a> {
+fn own_side<'a>(attempt: Option<&'a Attempt<'_>>, legal: &'a [Step], result: &'a LevelResult) -> Side<'a> {
     // Skipped moves would end the alignment, while an illegal one is the very thing to show.
-    let skips_none =
-        |attempt: &&Attempt<'_>| attempt.replay().is_none_or(|replay| replay.skipped.is_empty());
+    let skips_none = |attempt: &&Attempt<'_>| attempt.replay().is_none_or(|replay| replay.skipped.is_empty());
     let steps = attempt.filter(skips_none).map_or(legal, Attempt::steps);
     Side { label: result.file.as_deref().unwrap_or("nothing handed in"), steps }
 }

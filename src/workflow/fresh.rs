@@ -8,8 +8,7 @@ use crate::diagnostic::{Diagnostic, Failure};
 /// Writes all the files or, if one exists with other contents, none. `remedy` is the advice then.
 pub(super) fn write_new(files: &[(PathBuf, String)], remedy: &str) -> Result<(), Failure> {
     let is_as_wanted = |path: &Path, text: &str| {
-        let has_its_size =
-            path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64);
+        let has_its_size = path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64);
         has_its_size && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
     };
     let wanted: Vec<_> = files.iter().filter(|(path, text)| !is_as_wanted(path, text)).collect();

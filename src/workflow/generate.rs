@@ -51,14 +51,10 @@ pub(super) fn file_name(stem: &str, place: usize, game: &dyn Game) -> String {
 /// # Errors
 /// `name` cannot be a file's name on every system, or would mean something else in a spec's path.
 pub(super) fn check_name(name: &str) -> Result<(), Diagnostic> {
-    if safe_name(name) == name
-        && !name.contains(['{', '}', '[', ']'])
-        && name.contains(char::is_alphanumeric)
-    {
+    if safe_name(name) == name && !name.contains(['{', '}', '[', ']']) && name.contains(char::is_alphanumeric) {
         return Ok(());
     }
-    Err(Diagnostic::new(format!("`{name}` cannot name a file"))
-        .help("use letters, digits and dashes, as in `hw1`"))
+    Err(Diagnostic::new(format!("`{name}` cannot name a file")).help("use letters, digits and dashes, as in `hw1`"))
 }
 
 pub(crate) fn generate(context: &Context<'_>, job: &GenerateJob) -> Result<Generated, Failure> {
@@ -77,12 +73,8 @@ pub(crate) fn generate(context: &Context<'_>, job: &GenerateJob) -> Result<Gener
         }
         Some(students) => {
             let students: Vec<&str> = students.iter().map(String::as_str).collect();
-            for (place, set) in
-                factory.personal(&students, job.batch.count)?.into_iter().enumerate()
-            {
-                boards.extend(
-                    students.iter().zip(set).map(|(&student, made)| (Some(student), place, made)),
-                );
+            for (place, set) in factory.personal(&students, job.batch.count)?.into_iter().enumerate() {
+                boards.extend(students.iter().zip(set).map(|(&student, made)| (Some(student), place, made)));
             }
         }
     }
@@ -106,9 +98,8 @@ pub(crate) fn generate(context: &Context<'_>, job: &GenerateJob) -> Result<Gener
     } else {
         write_new(&files, "choose another --out or --name, or replace the files with --force")?;
     }
-    let folder = glob::Pattern::escape(
-        &Path::new("..").join(&job.out).components().collect::<PathBuf>().to_string_lossy(),
-    );
+    let folder =
+        glob::Pattern::escape(&Path::new("..").join(&job.out).components().collect::<PathBuf>().to_string_lossy());
     let owner = if students.is_some() { format!("{STUDENT}/") } else { String::new() };
     let pattern = format!("{folder}/{owner}{stem}-[0-9]*.{}", job.game.extensions()[0]);
     Ok(Generated { levels, spec_entry: render::init::entry(&pattern, &job.batch.order.settings) })
@@ -117,8 +108,7 @@ pub(crate) fn generate(context: &Context<'_>, job: &GenerateJob) -> Result<Gener
 /// The students' ids, in an order that does not depend on the roster's.
 fn enrolled(path: &Path) -> Result<Vec<String>, Failure> {
     let roster = Roster::of(&Gradebook::read(path)?)?;
-    let mut ids: Vec<String> =
-        roster.students.iter().map(|student| student.person.id.nfc().collect()).collect();
+    let mut ids: Vec<String> = roster.students.iter().map(|student| student.person.id.nfc().collect()).collect();
     ids.sort();
     let folders = safe_names(&ids.iter().map(String::as_str).collect::<Vec<_>>());
     let unfit = ids.iter().zip(&folders).filter(|(id, folder)| id != folder);

@@ -51,21 +51,14 @@ pub(crate) fn load_one(context: &Context<'_>, name: &Path) -> Result<Target, Fai
     let mut targets = targets(context, name)?;
     let count = targets.len();
     targets.pop().filter(|_| count == 1).ok_or_else(|| {
-        let finding = Diagnostic::about(
-            name,
-            format!("this names {}, and one is needed", counted(count, "level")),
-        );
+        let finding = Diagnostic::about(name, format!("this names {}, and one is needed", counted(count, "level")));
         finding.help("choose one by its file, or by its position, as in FILE:1").into()
     })
 }
 
 pub(super) fn targets_of(assignment: &Arc<Assignment>) -> impl Iterator<Item = Target> {
     assignment.tasks.iter().enumerate().flat_map(move |(task, boards)| {
-        boards.levels().map(move |level| Target {
-            assignment: assignment.clone(),
-            task,
-            level: level.clone(),
-        })
+        boards.levels().map(move |level| Target { assignment: assignment.clone(), task, level: level.clone() })
     })
 }
 
@@ -80,17 +73,11 @@ impl<'a> Finder<'a> {
             self.context.warn_all(&assignment.warnings);
             Ok(Arc::new(assignment))
         };
-        self.specs
-            .entry(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
-            .or_insert_with(read)
-            .clone()
+        self.specs.entry(path.canonicalize().unwrap_or_else(|_| path.to_owned())).or_insert_with(read).clone()
     }
 
     pub(super) fn targets(&mut self, name: &Path) -> Result<Vec<Target>, Failure> {
-        if name
-            .extension()
-            .is_some_and(|own| own.eq_ignore_ascii_case("yaml") || own.eq_ignore_ascii_case("yml"))
-        {
+        if name.extension().is_some_and(|own| own.eq_ignore_ascii_case("yaml") || own.eq_ignore_ascii_case("yml")) {
             return Ok(targets_of(&self.spec(name)?).collect());
         }
         let given = self.given_spec()?;
@@ -103,16 +90,14 @@ impl<'a> Finder<'a> {
                 && is_same_file(Path::new(&level.file), &address.path)
         };
         let listed: Vec<Target> = given.iter().flat_map(targets_of).filter(is_addressed).collect();
-        if !listed.is_empty()
-            && address.numbers.as_ref().is_none_or(|numbers| numbers.size_hint().0 <= listed.len())
-        {
+        if !listed.is_empty() && address.numbers.as_ref().is_none_or(|numbers| numbers.size_hint().0 <= listed.len()) {
             return Ok(listed);
         }
         let path = &address.path;
         self.outside_spec(|files, settings| {
             if path == Path::new(STDIN) {
-                let source = read_input(path, ByteLimit::LEVEL)
-                    .map_err(|error| Diagnostic::io("read", path, &error))?;
+                let source =
+                    read_input(path, ByteLimit::LEVEL).map_err(|error| Diagnostic::io("read", path, &error))?;
                 files.read(source, address.numbers.clone(), settings)
             } else if path.is_dir() {
                 files.load_folder(path, settings)
@@ -132,10 +117,8 @@ impl<'a> Finder<'a> {
         read: impl FnOnce(&mut LevelFiles, &Settings) -> Result<LevelReading, Failure>,
     ) -> Result<Vec<Target>, Failure> {
         let given = self.given_spec()?;
-        let top =
-            given.as_ref().and_then(|given| given.origin.as_ref()).map(|(_, spec)| spec.settings());
-        let mut reading =
-            read(&mut self.files, &self.context.flags.over(&top.unwrap_or_default()))?;
+        let top = given.as_ref().and_then(|given| given.origin.as_ref()).map(|(_, spec)| spec.settings());
+        let mut reading = read(&mut self.files, &self.context.flags.over(&top.unwrap_or_default()))?;
         if let Some(given) = &given {
             reading.levels.iter_mut().for_each(|level| given.adopt(level));
         }
@@ -143,40 +126,22 @@ impl<'a> Finder<'a> {
         Ok(targets_of(&Arc::new(Assignment::from_levels("levels".to_owned(), reading)?)).collect())
     }
 
-    fn by_id(
-        &mut self,
-        name: &Path,
-        given: Option<Arc<Assignment>>,
-    ) -> Result<Vec<Target>, Failure> {
+    fn by_id(&mut self, name: &Path, given: Option<Arc<Assignment>>) -> Result<Vec<Target>, Failure> {
         let id = name.to_string_lossy();
         let could_be_id = name.components().count() == 1;
         let assignments = match given {
             Some(given) => vec![given],
-            None if could_be_id => {
-                Failure::gather(specs_above(Path::new("")).iter().map(|spec| self.spec(spec)))?
-            }
+            None if could_be_id => Failure::gather(specs_above(Path::new("")).iter().map(|spec| self.spec(spec)))?,
             None => Vec::new(),
         };
-        let holders: Vec<_> = assignments
-            .iter()
-            .filter_map(|holder| Some((holder, holder.names.exact(&id)?)))
-            .collect();
+        let holders: Vec<_> =
+            assignments.iter().filter_map(|holder| Some((holder, holder.names.exact(&id)?))).collect();
         match holders[..] {
-            [(holder, task)] => {
-                Ok(targets_of(holder).filter(|target| target.task == task).collect())
-            }
+            [(holder, task)] => Ok(targets_of(holder).filter(|target| target.task == task).collect()),
             [] => {
-                let guess =
-                    closest(&id, assignments.iter().flat_map(|assignment| assignment.names.ids()));
-                let finding = Diagnostic::about(
-                    name,
-                    "there is no such file, and no spec has a level with this id",
-                );
-                Err(Diagnostic {
-                    help: guess.map(|guess| format!("did you mean `{guess}`?")),
-                    ..finding
-                }
-                .into())
+                let guess = closest(&id, assignments.iter().flat_map(|assignment| assignment.names.ids()));
+                let finding = Diagnostic::about(name, "there is no such file, and no spec has a level with this id");
+                Err(Diagnostic { help: guess.map(|guess| format!("did you mean `{guess}`?")), ..finding }.into())
             }
             _ => {
                 let names = listed(holders.iter().map(|(holder, _)| &holder.name), 5);

@@ -18,24 +18,17 @@ pub(crate) fn lock(context: &Context<'_>, spec: &Path) -> Result<(PathBuf, Vec<S
     let path = spec.with_extension("lock");
     // A damaged lock is what this command repairs.
     let old = Lock::read(&path).ok().flatten().unwrap_or_default();
-    let boards: Vec<(&Task, &Level)> = assignment
-        .tasks
-        .iter()
-        .flat_map(|task| task.levels().map(move |level| (task, &**level)))
-        .collect();
-    let references =
-        settle(context, &boards.iter().map(|&(_, level)| level).collect::<Vec<_>>(), &old)?;
+    let boards: Vec<(&Task, &Level)> =
+        assignment.tasks.iter().flat_map(|task| task.levels().map(move |level| (task, &**level))).collect();
+    let references = settle(context, &boards.iter().map(|&(_, level)| level).collect::<Vec<_>>(), &old)?;
     let (mut lock, mut summary) = (Lock::default(), Vec::new());
     let mut first_with_hash: HashMap<&str, &Level> = HashMap::new();
     for (&(task, level), reference) in boards.iter().zip(&references) {
         let first = *first_with_hash.entry(&level.hash).or_insert(level);
-        let duplicate = (!std::ptr::eq(first, level))
-            .then(|| format!("is the same board as {} from {}", first.id, first.file));
+        let duplicate =
+            (!std::ptr::eq(first, level)).then(|| format!("is the same board as {} from {}", first.id, first.file));
         for regret in duplicate.into_iter().chain(regrets(task, level, reference)) {
-            (context.warn)(&Diagnostic::about(
-                &level.file,
-                format!("the level {} {regret}", level.id),
-            ));
+            (context.warn)(&Diagnostic::about(&level.file, format!("the level {} {regret}", level.id)));
         }
         lock.add(level, &reference.bounds);
         summary.push(describe(level, &Reference { plan: None, ..reference.clone() }));
@@ -47,8 +40,7 @@ pub(crate) fn lock(context: &Context<'_>, spec: &Path) -> Result<(PathBuf, Vec<S
 /// The best that the old lock and a search know between them. A proof is never searched for again.
 fn settle(context: &Context<'_>, levels: &[&Level], old: &Lock) -> Result<Vec<Reference>, Failure> {
     let proved = |level: &Level| old.bounds(level).filter(|bounds| bounds.is_proved()).cloned();
-    let open: Vec<&Level> =
-        levels.iter().copied().filter(|level| proved(level).is_none()).collect();
+    let open: Vec<&Level> = levels.iter().copied().filter(|level| proved(level).is_none()).collect();
     let mut found = context.solver.solve_all(&open).into_iter();
     Failure::gather(levels.iter().filter_map(|&level| {
         let mut reference = proved(level).map(Reference::from).or_else(|| found.next())?;
@@ -56,12 +48,8 @@ fn settle(context: &Context<'_>, levels: &[&Level], old: &Lock) -> Result<Vec<Re
             (Bounds::Failed(_), _) => {
                 return reference.obstacle().map(|why| Err(Diagnostic::about(&level.file, why)));
             }
-            (
-                &Bounds::Open { lower, best },
-                Some(&Bounds::Open { lower: old_lower, best: old_best }),
-            ) => {
-                let joined =
-                    Bounds::between(lower.max(old_lower), best.into_iter().chain(old_best).min());
+            (&Bounds::Open { lower, best }, Some(&Bounds::Open { lower: old_lower, best: old_best })) => {
+                let joined = Bounds::between(lower.max(old_lower), best.into_iter().chain(old_best).min());
                 reference.bounds = joined.unwrap_or(reference.bounds);
             }
             _ => {}
@@ -76,19 +64,11 @@ fn regrets(task: &Task, level: &Level, reference: &Reference) -> impl Iterator<I
     let amount = |cost: u64| counted(cost, level.puzzle.style().unit);
     let too_tight = level.max_length.zip(bounds.lower()).filter(|(most, lower)| most < lower);
     [
-        (*bounds == Bounds::Unsolvable)
-            .then(|| "is unsolvable, so only a claim that it is earns points".to_owned()),
-        reference
-            .obstacle()
-            .map(|why| format!("is unproved, so its scores will be provisional: {why}")),
-        level
-            .puzzle
-            .start()
-            .is_solved()
-            .then(|| "is already solved, so an empty file earns full points".to_owned()),
-        too_tight.map(|(most, lower)| {
-            format!("has a max_length of {most}, but no plan has fewer than {}", amount(lower))
-        }),
+        (*bounds == Bounds::Unsolvable).then(|| "is unsolvable, so only a claim that it is earns points".to_owned()),
+        reference.obstacle().map(|why| format!("is unproved, so its scores will be provisional: {why}")),
+        level.puzzle.start().is_solved().then(|| "is already solved, so an empty file earns full points".to_owned()),
+        too_tight
+            .map(|(most, lower)| format!("has a max_length of {most}, but no plan has fewer than {}", amount(lower))),
         impossible_par(task, bounds),
     ]
     .into_iter()

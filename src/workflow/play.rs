@@ -56,11 +56,7 @@ pub(crate) struct Playing {
     pointed_at: Vec<usize>,
 }
 
-pub(crate) fn start(
-    context: &Context<'_>,
-    level: &Path,
-    out: Option<PathBuf>,
-) -> Result<Playing, Failure> {
+pub(crate) fn start(context: &Context<'_>, level: &Path, out: Option<PathBuf>) -> Result<Playing, Failure> {
     let target = load_one(context, level)?;
     let level = target.level;
     let lock = References::locked(context, &target.assignment, [&*level].into_iter(), false)?;
@@ -243,9 +239,7 @@ impl Playing {
             let over = optimum.and_then(|optimum| replay.cost.checked_sub(optimum));
             remarks.push(match (ending(&self.level, &*replay.position, replay.cost).0, over) {
                 (Remark::Good(solved), Some(0)) => Remark::Good(solved + ", which is optimal"),
-                (Remark::Good(solved), Some(over)) => {
-                    Remark::Good(format!("{solved}, {over} more than the optimum"))
-                }
+                (Remark::Good(solved), Some(over)) => Remark::Good(format!("{solved}, {over} more than the optimum")),
                 (remark, _) => remark,
             });
         }

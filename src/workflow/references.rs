@@ -25,8 +25,9 @@ impl References {
         let Some((lock, path)) = lock.zip(path.as_ref()) else {
             let finding = match path {
                 _ if !is_required => return Ok(Self::default()),
-                Some(path) => Diagnostic::about(path, "--locked needs this lock file")
-                    .help("write it with `grade lock`"),
+                Some(path) => {
+                    Diagnostic::about(path, "--locked needs this lock file").help("write it with `grade lock`")
+                }
                 None => Diagnostic::new("--locked needs a spec, and its lock file beside it"),
             };
             return Err(finding.into());
@@ -36,13 +37,9 @@ impl References {
             match lock.bounds(level) {
                 Some(bounds) => drop(known.insert(level.hash.clone(), bounds.clone().into())),
                 None => {
-                    let cause = if lock.has_id(&level.id) {
-                        "or its rules changed since"
-                    } else {
-                        "was not there when"
-                    };
-                    let message =
-                        format!("the level {} {cause} {} was written", level.id, path.display());
+                    let cause =
+                        if lock.has_id(&level.id) { "or its rules changed since" } else { "was not there when" };
+                    let message = format!("the level {} {cause} {} was written", level.id, path.display());
                     let outcome = if is_required { "" } else { ", so it is solved afresh" };
                     stale.push(
                         Diagnostic::about(&level.file, message + outcome)
@@ -79,8 +76,7 @@ impl References {
     }
 
     pub(super) fn of(&self, level: &Level) -> &Reference {
-        static NOTHING: Reference =
-            Reference { bounds: Bounds::Open { lower: 0, best: None }, plan: None, stop: None };
+        static NOTHING: Reference = Reference { bounds: Bounds::Open { lower: 0, best: None }, plan: None, stop: None };
         self.0.get(&level.hash).unwrap_or(&NOTHING)
     }
 }

@@ -22,11 +22,7 @@ pub(crate) struct Viewing {
 }
 
 /// With no `plan`, the solver's.
-pub(crate) fn load(
-    context: &Context<'_>,
-    level: &Path,
-    plan: Option<&Path>,
-) -> Result<Viewing, Failure> {
+pub(crate) fn load(context: &Context<'_>, level: &Path, plan: Option<&Path>) -> Result<Viewing, Failure> {
     let level = load_one(context, level)?.level;
     let (label, steps) = match plan {
         Some(plan) => handed_in(context, &level, plan)?,
@@ -129,13 +125,7 @@ impl<'a> Projector<'a> {
         }
         let scene = self.position.scene().marking(marked);
         let placed = latest.and_then(|step| step.marked_cell(scene.size));
-        Still {
-            focus: placed.unwrap_or_else(|| mover(&scene)),
-            has_cursor: false,
-            scene,
-            status,
-            remarks,
-        }
+        Still { focus: placed.unwrap_or_else(|| mover(&scene)), has_cursor: false, scene, status, remarks }
     }
 
     /// Every still from here to the end.
@@ -164,7 +154,5 @@ pub(super) fn ending(level: &Level, position: &dyn Position, cost: u64) -> (Rema
 /// The cell of whatever the moves steer, or else the first.
 pub(super) fn mover(scene: &Scene) -> usize {
     let mut cells = scene.cells.iter();
-    cells
-        .position(|look| look.piece == Some(Piece::Player) || look.ground == Ground::Hole)
-        .unwrap_or(0)
+    cells.position(|look| look.piece == Some(Piece::Player) || look.ground == Ground::Hole).unwrap_or(0)
 }

@@ -29,10 +29,7 @@ pub(crate) struct RunJob {
 }
 
 /// The spec that was used, and the students of the shard.
-pub(crate) fn run(
-    context: &Context<'_>,
-    job: &RunJob,
-) -> Result<(PathBuf, Vec<StudentRuns>), Failure> {
+pub(crate) fn run(context: &Context<'_>, job: &RunJob) -> Result<(PathBuf, Vec<StudentRuns>), Failure> {
     let (assignment, path) = only_assignment(context, &job.delivery.path)?;
     let spec = assignment.origin.as_ref().map(|(path, _)| path.clone()).unwrap_or_default();
     let program = assignment.program().ok_or_else(|| {
@@ -46,8 +43,7 @@ pub(crate) fn run(
         let finding = Diagnostic::about(&delivery.path, "this holds answers, not programs");
         return Err(finding.help("`grade class` grades what `grade run` wrote").into());
     }
-    let Intake { layout, handins, strays, attention } =
-        take_in(&assignment, &delivery, Some(&job.out))?;
+    let Intake { layout, handins, strays, attention } = take_in(&assignment, &delivery, Some(&job.out))?;
     let launcher = Launcher::new(program, &spec, job.user)?;
     if handins.is_empty() {
         (context.warn)(&Diagnostic::about(&delivery.path, "found no students here"));
@@ -90,8 +86,7 @@ pub(crate) fn run(
 
 fn only_assignment(context: &Context<'_>, path: &Path) -> Result<(Assignment, PathBuf), Failure> {
     let found = <[_; 1]>::try_from(discover(context, path, None)?).map_err(|_| {
-        Diagnostic::about(path, "this holds several assignments")
-            .help("run one at a time, each with its own --out")
+        Diagnostic::about(path, "this holds several assignments").help("run one at a time, each with its own --out")
     });
     Ok(found.map(|[only]| only)?)
 }
@@ -118,8 +113,7 @@ fn entrants(context: &Context<'_>, handins: &[Handin], program: &Program) -> Vec
     let machine = &context.solver.machine;
     let progress = machine.progress.begin("reading submissions", handins.len() as u64);
     machine.cores.map(&handins.iter().zip(folders).collect::<Vec<_>>(), |(handin, folder)| {
-        let project =
-            if was_interrupted() { Project::default() } else { Project::of(handin, program) };
+        let project = if was_interrupted() { Project::default() } else { Project::of(handin, program) };
         progress.advance(1);
         Entrant {
             folder: folder.clone(),
@@ -149,8 +143,7 @@ fn concerns(students: &[StudentRuns]) -> Vec<Diagnostic> {
     for student in students {
         let unrun = student.runs.iter().find(|level| level.run.ending == Ending::NotRun);
         let messages = student.doubt.iter().chain(unrun.map(|level| &level.run.message));
-        concerns
-            .extend(messages.map(|text| Diagnostic::new(format!("{}: {text}", student.student))));
+        concerns.extend(messages.map(|text| Diagnostic::new(format!("{}: {text}", student.student))));
     }
     let runs = || students.iter().flat_map(|student| &student.runs).map(|level| &level.run);
     let is_broken = |run: &Run| matches!(run.ending, Ending::Crashed | Ending::BuildFailed);
@@ -185,8 +178,7 @@ impl Session<'_> {
     }
 
     fn run_levels(&self, student: &Entrant, handin: &Handin) -> Result<Vec<LevelRun>, Diagnostic> {
-        let mut tasks: Vec<&Task> =
-            self.assignment.tasks.iter().filter(|_| student.program.is_some()).collect();
+        let mut tasks: Vec<&Task> = self.assignment.tasks.iter().filter(|_| student.program.is_some()).collect();
         // Hidden boards go last, when there is no open level left to show them on.
         tasks.sort_by_key(|task| task.hidden);
         let mut record = self.folder.student(student, self.settings);
@@ -197,8 +189,7 @@ impl Session<'_> {
             }
             let mut ids = [&student.person.id].into_iter().chain(&student.person.aliases);
             let Some(level) = ids.find_map(|id| task.level_for(id)) else {
-                let run =
-                    Run::not_run(format!("there is no board for this student on {}", task.id));
+                let run = Run::not_run(format!("there is no board for this student on {}", task.id));
                 runs.push(LevelRun { level: task.id.clone(), reused: false, run });
                 self.progress.advance(1);
                 continue;
@@ -210,11 +201,10 @@ impl Session<'_> {
                     && self.folder.is_intact(&student.folder, &task.id, old)
             });
             if !reused {
-                let Output { run, answer } =
-                    match bench.get_or_insert_with(|| self.build(student, handin)) {
-                        Ok(bench) => bench.run(&task.id, level),
-                        Err(run) => Output { run: run.clone(), answer: None },
-                    };
+                let Output { run, answer } = match bench.get_or_insert_with(|| self.build(student, handin)) {
+                    Ok(bench) => bench.run(&task.id, level),
+                    Err(run) => Output { run: run.clone(), answer: None },
+                };
                 // Whatever stopped us may have stopped the program too.
                 if was_interrupted() {
                     break;
@@ -245,10 +235,9 @@ impl Session<'_> {
     /// With no answer, removes that of an earlier run.
     fn keep(&self, path: &Path, answer: Option<&[u8]>) -> Result<(), Diagnostic> {
         match answer {
-            _ if path.parent().is_some_and(Path::is_symlink) => Err(Diagnostic::about(
-                path,
-                "its folder is a symbolic link, which is never followed",
-            )),
+            _ if path.parent().is_some_and(Path::is_symlink) => {
+                Err(Diagnostic::about(path, "its folder is a symbolic link, which is never followed"))
+            }
             Some(answer) => write_file(path, answer),
             None if !path.exists() => Ok(()),
             None => fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, &error)),

@@ -12,11 +12,7 @@ use crate::render;
 use crate::report::Solved;
 
 /// With `out`, each answer is also written there as `<id>.sol`.
-pub(crate) fn solve(
-    context: &Context<'_>,
-    names: &[PathBuf],
-    out: Option<&Path>,
-) -> Result<Vec<Solved>, Failure> {
+pub(crate) fn solve(context: &Context<'_>, names: &[PathBuf], out: Option<&Path>) -> Result<Vec<Solved>, Failure> {
     let levels = levels::load(context, names)?;
     let levels: Vec<&Level> = levels.iter().map(|level| &**level).collect();
     if let Some(out) = out {
@@ -24,14 +20,10 @@ pub(crate) fn solve(
         std::fs::create_dir_all(out).map_err(|error| Diagnostic::io("create", out, &error))?;
     }
     let references = context.solver.solve_all(&levels);
-    let solved: Vec<Solved> = levels
-        .iter()
-        .zip(&references)
-        .map(|(level, reference)| describe(level, reference))
-        .collect();
+    let solved: Vec<Solved> =
+        levels.iter().zip(&references).map(|(level, reference)| describe(level, reference)).collect();
     for level in &solved {
-        if let Some((out, answer)) = out.and_then(|out| Some((out, render::solve::answer(level)?)))
-        {
+        if let Some((out, answer)) = out.and_then(|out| Some((out, render::solve::answer(level)?))) {
             write_file(&out.join(format!("{}.sol", safe_name(&level.level))), answer)?;
         }
     }

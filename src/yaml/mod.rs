@@ -64,42 +64,26 @@ fn room_for(source: &Source) -> Cell<usize> {
 fn explain(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
     let span = error.location().and_then(|place| {
         let line = source.whole().lines().nth(place.line().saturating_sub(1))?;
-        let rest = line.after(
-            line.text.char_indices().nth(place.column().saturating_sub(1)).map_or(0, |(at, _)| at),
-        );
+        let rest = line.after(line.text.char_indices().nth(place.column().saturating_sub(1)).map_or(0, |(at, _)| at));
         Some(rest.before(rest.text.find([':', ',', '}']).unwrap_or(rest.text.len())).span())
     });
     let full = error.to_string();
-    let message = full
-        .rsplit_once(" at line ")
-        .filter(|(_, place)| !place.contains(','))
-        .map_or(full.as_str(), |cut| cut.0);
+    let message =
+        full.rsplit_once(" at line ").filter(|(_, place)| !place.contains(',')).map_or(full.as_str(), |cut| cut.0);
     for (cue, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-        if let Some((typed, expected)) =
-            message.split_once(cue).and_then(|(_, rest)| rest.split_once("`, "))
-        {
+        if let Some((typed, expected)) = message.split_once(cue).and_then(|(_, rest)| rest.split_once("`, ")) {
             let choices = || expected.split('`').skip(1).step_by(2);
             let help = match closest(typed, choices()) {
                 Some(choice) => format!("did you mean `{choice}`?"),
                 None => format!("the {noun}s here are {}", listed(choices(), 30)),
             };
-            return Diagnostic::at(source, span, format!("unknown {noun} {}", quoted(typed)))
-                .help(help);
+            return Diagnostic::at(source, span, format!("unknown {noun} {}", quoted(typed))).help(help);
         }
     }
-    let finding = Diagnostic::at(
-        source,
-        span.or(Some(Span::default())),
-        message.replace("missing field", "missing key"),
-    );
+    let finding =
+        Diagnostic::at(source, span.or(Some(Span::default())), message.replace("missing field", "missing key"));
     match &finding.place {
-        Some(place)
-            if source
-                .text()
-                .lines()
-                .nth(place.line - 1)
-                .is_some_and(|line| line.starts_with('\t')) =>
-        {
+        Some(place) if source.text().lines().nth(place.line - 1).is_some_and(|line| line.starts_with('\t')) => {
             finding.help("indent with spaces: YAML allows no tabs there")
         }
         _ => finding,

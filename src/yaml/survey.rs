@@ -16,9 +16,7 @@ impl Survey<'_> {
     fn charge<E: de::Error>(self, text: impl ToString) -> Result<String, E> {
         let text = text.to_string();
         let left = self.0.get().checked_sub(text.len() + 8);
-        self.0.set(left.ok_or_else(|| {
-            E::custom("aliases expand this file past the limit of 16 times its size")
-        })?);
+        self.0.set(left.ok_or_else(|| E::custom("aliases expand this file past the limit of 16 times its size"))?);
         Ok(text)
     }
 }

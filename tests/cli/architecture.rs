@@ -24,8 +24,7 @@ fn sources() -> Vec<(String, String, String)> {
     let read = |name: String| {
         let text = std::fs::read_to_string(root.join(&name)).unwrap().replace('\r', "");
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        let code: Vec<&str> =
-            product.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        let code: Vec<&str> = product.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         (name.split(['/', '.']).next().unwrap().to_owned(), name, code.join("\n"))
     };
     files_under(&root).into_iter().filter(is_product).map(read).collect()
@@ -46,10 +45,8 @@ fn imports_run_one_way() {
     let mut seen = 0;
     for (module, name, code) in sources() {
         for found in import.captures_iter(&code) {
-            for used in inner
-                .replace_all(&found[1], "")
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !word.is_empty())
+            for used in
+                inner.replace_all(&found[1], "").split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
             {
                 assert!(rank(used) <= rank(&module), "{name} imports {used}");
                 seen += 1;
@@ -61,8 +58,7 @@ fn imports_run_one_way() {
 
 #[test]
 fn no_solver_uses_the_simulator() {
-    let solvers: Vec<_> =
-        sources().into_iter().filter(|(_, name, _)| name.contains("/solver")).collect();
+    let solvers: Vec<_> = sources().into_iter().filter(|(_, name, _)| name.contains("/solver")).collect();
     assert!(solvers.len() > 10);
     for (_, name, code) in solvers {
         assert!(!code.contains("rules::") && !code.contains("Replay"), "{name}");
@@ -72,8 +68,7 @@ fn no_solver_uses_the_simulator() {
 #[test]
 fn only_games_names_a_game_and_only_cli_prints() {
     for (module, name, code) in sources() {
-        let names_game =
-            ["\"sokoban\"", "\"tiles\"", "\"akari\""].iter().any(|game| code.contains(game));
+        let names_game = ["\"sokoban\"", "\"tiles\"", "\"akari\""].iter().any(|game| code.contains(game));
         assert!(module == "games" || !names_game, "{name} names a game");
         let prints = ["println!", "print!", "io::stdout()", "io::stderr()", "process::exit"]
             .iter()

@@ -5,9 +5,7 @@ use serde_json::Value;
 use crate::support::{CORRIDOR, Finished, Scratch, column, course};
 
 fn check(scratch: &Scratch, flags: &str, moves: &str) -> (Value, i32) {
-    let finished = Finished::of(
-        scratch.command(&format!("check --format json {flags}")).args(["--moves", moves]),
-    );
+    let finished = Finished::of(scratch.command(&format!("check --format json {flags}")).args(["--moves", moves]));
     (finished.json()["results"][0].take(), finished.code)
 }
 
@@ -31,13 +29,7 @@ fn verdicts_scores_and_exit_statuses() {
         ("-l tight.tiles", "impossible", "true-claim", 10.0, 0),
         ("-l eight --directions tile", "ll", "optimal", 10.0, 0),
         ("-l eight", "7 L\n8 L", "optimal", 10.0, 0),
-        (
-            "-l eight",
-            "1 2 3\n4 5 6\n0 7 8\n\n1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n7 8 0",
-            "optimal",
-            10.0,
-            0,
-        ),
+        ("-l eight", "1 2 3\n4 5 6\n0 7 8\n\n1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n7 8 0", "optimal", 10.0, 0),
         ("-l room", "(1, 1)\n(0, 0)", "optimal", 10.0, 0),
         ("-l room", "O.\n.O", "optimal", 10.0, 0),
         ("-l room --origin 1 --coordinates x-y", "2 1\n1 2", "optimal", 10.0, 0),
@@ -73,21 +65,12 @@ fn each_misunderstanding_gets_its_hint_and_keeps_its_verdict() {
         let (result, _) = check(&scratch, flags, moves);
         assert!(column(&result["hints"], "kind").contains(&kind.to_owned()), "{moves}: {result}");
         assert_ne!(result["verdict"], "optimal");
-        assert_eq!(
-            check(&scratch, &format!("{flags} --no-analysis"), moves).0["hints"],
-            Value::Array(Vec::new())
-        );
+        assert_eq!(check(&scratch, &format!("{flags} --no-analysis"), moves).0["hints"], Value::Array(Vec::new()));
     }
     scratch.write("bend.tiles", "1 2 3\n0 4 5\n7 8 6\n");
-    assert!(
-        column(&check(&scratch, "-l bend.tiles", "drr").0["hints"], "kind")
-            .contains(&"reversed".to_owned())
-    );
+    assert!(column(&check(&scratch, "-l bend.tiles", "drr").0["hints"], "kind").contains(&"reversed".to_owned()));
     scratch.write("specs/hw.yaml", "levels: [../turn.tiles, ../bend.tiles]");
-    assert!(
-        column(&check(&scratch, "-l turn", "rrd").0["hints"], "kind")
-            .contains(&"other-level".to_owned())
-    );
+    assert!(column(&check(&scratch, "-l turn", "rrd").0["hints"], "kind").contains(&"other-level".to_owned()));
 }
 
 #[test]
@@ -95,12 +78,9 @@ fn the_level_comes_from_the_specs_then_from_beside_then_from_levels() {
     let scratch = course("points: 7");
     scratch.write("levels/extra/other.xsb", CORRIDOR);
     scratch.write("mine/near.xsb", CORRIDOR);
-    for (file, points) in [
-        ("mine/Corridor_bfs.SOL.txt", 7.0),
-        ("mine/near.sol", 10.0),
-        ("mine/other.sol", 10.0),
-        ("-corridor.sol", 7.0),
-    ] {
+    for (file, points) in
+        [("mine/Corridor_bfs.SOL.txt", 7.0), ("mine/near.sol", 10.0), ("mine/other.sol", 10.0), ("-corridor.sol", 7.0)]
+    {
         scratch.write(file, "rrr");
         assert_eq!(
             scratch.grade(&format!("check {file} --format json")).exits(0).json()["results"][0]["score"],
@@ -108,11 +88,9 @@ fn the_level_comes_from_the_specs_then_from_beside_then_from_levels() {
             "{file}"
         );
     }
-    Finished::of(scratch.command("check Corridor_bfs.SOL.txt").current_dir(scratch.path("mine")))
-        .exits(0);
+    Finished::of(scratch.command("check Corridor_bfs.SOL.txt").current_dir(scratch.path("mine"))).exits(0);
     scratch.write("coridor.sol", "rrr");
-    let mixed =
-        scratch.grade("check coridor.sol mine/near.sol").refuses("did you mean corridor.sol");
+    let mixed = scratch.grade("check coridor.sol mine/near.sol").refuses("did you mean corridor.sol");
     assert!(mixed.stdout.contains("optimal"));
 }
 
@@ -130,35 +108,24 @@ fn two_assignments_with_one_level_id_are_told_apart_by_folder_or_not_at_all() {
 #[test]
 fn a_claim_that_the_solver_cannot_settle_needs_a_person() {
     let scratch = Scratch::new();
-    let board: Vec<String> = (1..=5)
-        .flat_map(|row| (0..5).map(move |col| ((7 * (5 * row + col)) % 25).to_string()))
-        .collect();
+    let board: Vec<String> =
+        (1..=5).flat_map(|row| (0..5).map(move |col| ((7 * (5 * row + col)) % 25).to_string())).collect();
     scratch.write("hard.tiles", board.join(" "));
     scratch.write("spec.yaml", "levels: [{path: hard.tiles, max_length: 100}]");
     let solved = scratch.grade("solve hard.tiles --time-limit 0.05 --format json").exits(3).json();
     assert_eq!(solved["levels"][0]["status"], "bounded");
     let (result, code) = check(&scratch, "--spec spec.yaml --time-limit 0.05", "unsolvable");
-    assert_eq!(
-        (&result["verdict"], &result["score"], code),
-        (&"undecided".into(), &Value::Null, 3)
-    );
+    assert_eq!((&result["verdict"], &result["score"], code), (&"undecided".into(), &Value::Null, 3));
 }
 
 #[test]
 fn what_solve_prints_is_a_plan_that_check_passes() {
     let scratch = course("directions: tile\ncoordinates: x-y\norigin: 1");
     scratch.grade("solve --spec specs/hw.yaml --out answers").exits(0);
-    scratch
-        .grade("check answers/corridor.sol answers/eight.sol answers/room.sol --require optimal")
-        .exits(0);
+    scratch.grade("check answers/corridor.sol answers/eight.sol answers/room.sol --require optimal").exits(0);
     for level in ["corridor", "eight", "room"] {
         assert_eq!(
-            check(
-                &scratch,
-                &format!("-l {level}"),
-                &scratch.grade(&format!("solve {level}")).stdout
-            )
-            .0["verdict"],
+            check(&scratch, &format!("-l {level}"), &scratch.grade(&format!("solve {level}")).stdout).0["verdict"],
             "optimal"
         );
     }
@@ -170,9 +137,7 @@ fn diff_aligns_on_positions() {
     scratch.write("a.sol", "rdurr");
     scratch.write("b.sol", "rrr");
     for arguments in ["a.sol", "a.sol b.sol"] {
-        let lines =
-            &scratch.grade(&format!("diff -l corridor {arguments} --format json")).exits(0).json()
-                ["lines"];
+        let lines = &scratch.grade(&format!("diff -l corridor {arguments} --format json")).exits(0).json()["lines"];
         assert_eq!(column(lines, "change"), ["same", "removed", "removed", "same", "same"]);
     }
 }

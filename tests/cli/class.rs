@@ -32,8 +32,7 @@ fn every_file_is_accounted_for_and_no_doubt_becomes_a_zero() {
     assert_eq!(class.concerns(), ["ambiguous bo", "unmatched-file cy", "unreadable di"]);
     let mut listed = class.all("files", "path");
     listed.sort();
-    let mut present: Vec<String> =
-        scratch.files("class").iter().map(|name| format!("class/{name}")).collect();
+    let mut present: Vec<String> = scratch.files("class").iter().map(|name| format!("class/{name}")).collect();
     present.sort();
     assert_eq!(listed, present);
     assert!(scratch.read("reports/hw/grades.csv").contains("\ncy,,30,10,,\n"));
@@ -51,24 +50,15 @@ fn only_full_feedback_shows_a_solution_and_a_hidden_level_shows_nothing() {
         scratch.write("specs/hw.yaml", spec);
         scratch.write("class/ada/corridor.sol", "dd");
         let results = scratch
-            .grade(
-                "class/ada --layout single --spec specs/hw.yaml --format gradescope --no-reports",
-            )
+            .grade("class/ada --layout single --spec specs/hw.yaml --format gradescope --no-reports")
             .exits(0)
             .stdout;
         Class::graded(&scratch, "class", 0);
         let folder = "reports/hw/students/ada";
-        let files: String = scratch
-            .files(folder)
-            .iter()
-            .map(|name| scratch.read(&format!("{folder}/{name}")))
-            .collect();
+        let files: String =
+            scratch.files(folder).iter().map(|name| scratch.read(&format!("{folder}/{name}"))).collect();
         for shown in [files, results] {
-            assert_eq!(
-                (shown.contains("rRR"), shown.contains("# # # #")),
-                (has_solution, has_board),
-                "{spec}"
-            );
+            assert_eq!((shown.contains("rRR"), shown.contains("# # # #")), (has_solution, has_board), "{spec}");
         }
         assert!(!scratch.grade("check class/ada/corridor.sol").exits(1).stdout.contains("rRR"));
     }
@@ -77,26 +67,19 @@ fn only_full_feedback_shows_a_solution_and_a_hidden_level_shows_nothing() {
 #[test]
 fn a_rerun_removes_only_its_own_stale_files() {
     let scratch = course("");
-    ["ada", "bo", "cy"]
-        .iter()
-        .for_each(|student| scratch.write(&format!("class/{student}/corridor.sol"), "u"));
+    ["ada", "bo", "cy"].iter().for_each(|student| scratch.write(&format!("class/{student}/corridor.sol"), "u"));
     Class::graded(&scratch, "class", 0);
     scratch.write("reports/hw/students/bo/notes.txt", "mine");
     scratch.write("reports/hw/students/bo/eight.diff", "edited by hand");
     scratch.write("class/ada/corridor.sol", "rrr");
-    ["bo", "cy"].iter().for_each(|student| {
-        std::fs::remove_dir_all(scratch.path(&format!("class/{student}"))).unwrap()
-    });
+    ["bo", "cy"].iter().for_each(|student| std::fs::remove_dir_all(scratch.path(&format!("class/{student}"))).unwrap());
     Class::graded(&scratch, "class", 0);
     let left = scratch.files("reports/hw/students");
     assert_eq!(
         left.iter().filter(|name| !name.starts_with("ada/")).collect::<Vec<_>>(),
         ["bo/eight.diff", "bo/notes.txt"]
     );
-    assert!(
-        !left.contains(&"ada/corridor.diff".to_owned())
-            && !scratch.path("reports/hw/students/cy").exists()
-    );
+    assert!(!left.contains(&"ada/corridor.diff".to_owned()) && !scratch.path("reports/hw/students/cy").exists());
 }
 
 #[test]
@@ -106,8 +89,7 @@ fn reports_never_land_on_the_submissions() {
     scratch.grade("submissions --out submissions").refuses("among the submissions");
     for _ in 0..2 {
         assert_eq!(
-            Class::graded(&scratch, "submissions/hw --out submissions/hw/marked", 0)
-                .all("submissions", "student"),
+            Class::graded(&scratch, "submissions/hw --out submissions/hw/marked", 0).all("submissions", "student"),
             ["ada"]
         );
     }
@@ -120,13 +102,7 @@ fn a_folder_without_a_spec_is_never_passed_over() {
     scratch.write("submissions/hw2/ada/corridor.sol", "rrr");
     scratch.grade("submissions").refuses("specs/hw2.yaml");
     scratch.grade("submissions/hw").exits(0);
-    assert!(
-        scratch
-            .grade("--quiet submissions/hw2 --levels levels")
-            .exits(0)
-            .stdout
-            .contains("1 student, 3 levels")
-    );
+    assert!(scratch.grade("--quiet submissions/hw2 --levels levels").exits(0).stdout.contains("1 student, 3 levels"));
 }
 
 #[test]
@@ -135,14 +111,9 @@ fn a_plan_for_a_classmates_board_is_pointed_out() {
     scratch.write("specs/hw.yaml", "levels: ['../boards/{student}/maze.xsb']");
     scratch.write("boards/ada/maze.xsb", CORRIDOR);
     scratch.write("boards/bo/maze.xsb", "#######\n#. $ @#\n#######\n");
-    ["ada", "bo", "cy"]
-        .iter()
-        .for_each(|student| scratch.write(&format!("class/{student}/maze.sol"), "rrr"));
+    ["ada", "bo", "cy"].iter().for_each(|student| scratch.write(&format!("class/{student}/maze.sol"), "rrr"));
     let class = Class::graded(&scratch, "class", 3);
-    assert_eq!(
-        ["ada", "bo", "cy"].map(|student| class.verdicts(student)),
-        ["optimal", "illegal", "undecided"]
-    );
+    assert_eq!(["ada", "bo", "cy"].map(|student| class.verdicts(student)), ["optimal", "illegal", "undecided"]);
     assert_eq!(class.concerns(), ["classmates-board bo", "undecided cy"]);
     assert!(!scratch.read("reports/hw/students/bo/report.txt").contains("ada"));
     scratch.grade("check class/ada/maze.sol").exits(0);
@@ -161,12 +132,8 @@ fn a_students_text_stays_text_in_every_format() {
         )]),
     );
     for format in ["text", "junit", "github", "gradescope"] {
-        let mut command =
-            scratch.command(&format!("class.zip --spec specs/hw.yaml --format {format}"));
-        let printed =
-            crate::support::Finished::of(command.env("GITHUB_STEP_SUMMARY", "summary.md"))
-                .exits(0)
-                .stdout;
+        let mut command = scratch.command(&format!("class.zip --spec specs/hw.yaml --format {format}"));
+        let printed = crate::support::Finished::of(command.env("GITHUB_STEP_SUMMARY", "summary.md")).exits(0).stdout;
         assert!(!printed.contains(['\u{1b}', '\u{7}']), "{printed}");
         match format {
             "junit" => assert_eq!(
@@ -178,8 +145,7 @@ fn a_students_text_stays_text_in_every_format() {
                 3
             ),
             "github" => assert!(
-                printed.lines().count() == 3
-                    && printed.lines().all(|line| line.starts_with("::error ")),
+                printed.lines().count() == 3 && printed.lines().all(|line| line.starts_with("::error ")),
                 "{printed}"
             ),
             _ => {}
@@ -187,10 +153,5 @@ fn a_students_text_stays_text_in_every_format() {
     }
     assert!(scratch.read("summary.md").contains(r"\<i\>"));
     assert!(scratch.read("reports/hw/grades.csv").lines().nth(1).unwrap().starts_with("'=cmd"));
-    assert!(
-        scratch
-            .files("reports")
-            .iter()
-            .all(|name| !scratch.read(&format!("reports/{name}")).contains('\u{1b}'))
-    );
+    assert!(scratch.files("reports").iter().all(|name| !scratch.read(&format!("reports/{name}")).contains('\u{1b}')));
 }

@@ -16,15 +16,13 @@ fn graded(spec: &str, entries: &[(String, Vec<u8>)], book: impl AsRef<[u8]>, cod
 }
 
 fn unzipped(scratch: &Scratch, name: &str) -> Vec<(String, String)> {
-    let mut archive =
-        zip::ZipArchive::new(std::fs::File::open(scratch.path(name)).unwrap()).unwrap();
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(scratch.path(name)).unwrap()).unwrap();
     let entry = |place| {
         let (mut file, mut text) = (archive.by_index(place).unwrap(), String::new());
         file.read_to_string(&mut text).unwrap();
         (String::from_utf8_lossy(file.name_raw()).into_owned(), text)
     };
-    let count =
-        zip::ZipArchive::new(std::fs::File::open(scratch.path(name)).unwrap()).unwrap().len();
+    let count = zip::ZipArchive::new(std::fs::File::open(scratch.path(name)).unwrap()).unwrap().len();
     (0..count).map(entry).collect()
 }
 
@@ -37,16 +35,11 @@ fn canvas_gets_its_own_columns_unpenalised_scores_and_no_blank() {
 \"Sample, Sam\",4103,00125,sam2,A,2,17,3
 \"Absent, Al\",4104,00126,al,A,1,25,4
 ";
-    let mut entries = files(|id, person, file| {
-        platforms::canvas(id, person, file).replace("_4101_", "_LATE_4101_")
-    });
+    let mut entries = files(|id, person, file| platforms::canvas(id, person, file).replace("_4101_", "_LATE_4101_"));
     entries.push(("samsample_4103_1_more.rar".to_owned(), Vec::new()));
     let scratch = graded("due: 2026-03-02 23:00 UTC\nlate_penalty: {flat: 5}", &entries, book, 3);
     let exported = scratch.grade(&format!("{EXPORT} --feedback back.zip")).exits(3);
-    assert!(
-        exported.stderr.contains("4103: the mark is undecided")
-            && exported.stdout.contains("without the penalty")
-    );
+    assert!(exported.stderr.contains("4103: the mark is undecided") && exported.stdout.contains("without the penalty"));
     let expected = "Student,ID,SIS User ID,SIS Login ID,Section,HW (5512)
     Points Possible,,,,,30
 \"Example, Zoë\",4101,00123,zoe,A,20
@@ -54,13 +47,8 @@ fn canvas_gets_its_own_columns_unpenalised_scores_and_no_blank() {
 ";
     assert_eq!(scratch.read("up.csv"), expected);
     let feedback = unzipped(&scratch, "back.zip");
-    assert!(
-        feedback.len() == 2
-            && feedback.iter().all(|(name, _)| entries.iter().any(|(own, _)| own == name))
-    );
-    assert!(
-        feedback[1].1.contains("Score:   6 / 30") && feedback[1].1.contains("== corridor.diff ==")
-    );
+    assert!(feedback.len() == 2 && feedback.iter().all(|(name, _)| entries.iter().any(|(own, _)| own == name)));
+    assert!(feedback[1].1.contains("Score:   6 / 30") && feedback[1].1.contains("== corridor.diff =="));
     scratch.grade(&format!("{EXPORT} --lateness grade")).exits(3);
     assert_eq!(scratch.read("up.csv"), expected.replace("A,20", "A,15"));
 
@@ -98,8 +86,7 @@ Teilnehmer/in4103;Sam Sample;Abgegeben;;100,00;-;\r
 #[test]
 fn blackboard_keeps_its_quotes_and_its_utf16() {
     let utf16 = |text: &str| -> Vec<u8> {
-        let quoted: String =
-            text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\"\t\""))).collect();
+        let quoted: String = text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\"\t\""))).collect();
         format!("\u{feff}{quoted}").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
     let book = "Last Name,Username,Student ID,Quiz [Total Pts: 5 Score] |1,HW [Total Pts: 30 Score] |2\nExample,4101,007,5,Needs Grading\nSample,4102,008,4,\nSample,4103,009,3,";
@@ -112,20 +99,16 @@ fn blackboard_keeps_its_quotes_and_its_utf16() {
 
 #[test]
 fn brightspace_joins_by_name_only_where_a_name_is_unique() {
-    let header = "OrgDefinedId,Username,Last Name,First Name,HW Points Grade <Numeric MaxPoints:30>,End-of-Line Indicator";
-    let book = format!(
-        "{header}\n#001,#zoe,Example,Zoë,,#\n#002,#sam,Sample,Sam,,#\n#003,#sam2,Sample,Sam,,#\n"
-    );
+    let header =
+        "OrgDefinedId,Username,Last Name,First Name,HW Points Grade <Numeric MaxPoints:30>,End-of-Line Indicator";
+    let book = format!("{header}\n#001,#zoe,Example,Zoë,,#\n#002,#sam,Sample,Sam,,#\n#003,#sam2,Sample,Sam,,#\n");
     let scratch = graded("", &files(platforms::brightspace), book, 0);
     assert!(scratch.grade(EXPORT).exits(3).stderr.contains("4102 and 4103: several students fit"));
     let header = header.replace("Last Name,First Name,", "");
     assert_eq!(scratch.read("up.csv"), format!("{header}\n#001,#zoe,20,#\n"));
     scratch.write("map.csv", "4102,003\n4103,sam\n");
     scratch.grade(&format!("{EXPORT} --map map.csv")).exits(0);
-    assert_eq!(
-        scratch.read("up.csv"),
-        format!("{header}\n#001,#zoe,20,#\n#002,#sam,10,#\n#003,#sam2,6,#\n")
-    );
+    assert_eq!(scratch.read("up.csv"), format!("{header}\n#001,#zoe,20,#\n#002,#sam,10,#\n#003,#sam2,6,#\n"));
 }
 
 #[test]
@@ -135,8 +118,5 @@ fn an_existing_grade_outlives_an_absence_and_an_excusal_is_canvass_ex() {
     scratch.write("specs/hw.overrides.yaml", "excusals: [{student: 4102, reason: ill}]");
     Class::graded(&scratch, "class.zip --roster book.csv", 0);
     scratch.grade(EXPORT).exits(0);
-    assert_eq!(
-        scratch.read("up.csv"),
-        "Student,ID,Section,HW (1)\nSam,4102,A,EX\nSam,4103,A,10\nBea,4105,A,0\n"
-    );
+    assert_eq!(scratch.read("up.csv"), "Student,ID,Section,HW (1)\nSam,4102,A,EX\nSam,4103,A,10\nBea,4105,A,0\n");
 }

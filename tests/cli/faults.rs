@@ -9,20 +9,13 @@ const GRADE: &str = "class class --spec specs/hw.yaml --format json";
 fn class() -> Scratch {
     let scratch = course("");
     for student in 0..40 {
-        scratch.write(
-            &format!("class/s{student}/corridor.sol"),
-            format!("{}rrr", "du".repeat(student % 5)),
-        );
+        scratch.write(&format!("class/s{student}/corridor.sol"), format!("{}rrr", "du".repeat(student % 5)));
     }
     scratch
 }
 
 fn reports(scratch: &Scratch, folder: &str) -> Vec<(String, String)> {
-    scratch
-        .files(folder)
-        .into_iter()
-        .map(|name| (scratch.read(&format!("{folder}/{name}")), name))
-        .collect()
+    scratch.files(folder).into_iter().map(|name| (scratch.read(&format!("{folder}/{name}")), name)).collect()
 }
 
 #[test]
@@ -31,22 +24,16 @@ fn a_damaged_or_unusable_cache_only_costs_time() {
     let right = scratch.grade(GRADE).exits(0).stdout;
     let entries = scratch.files(".cache");
     assert_eq!(entries.len(), 3);
-    for damage in [
-        |text: String| text.replace("optimal ", "optimal 1"),
-        |text: String| text[..text.len() - 1].to_owned(),
-    ] {
+    for damage in
+        [|text: String| text.replace("optimal ", "optimal 1"), |text: String| text[..text.len() - 1].to_owned()]
+    {
         entries
             .iter()
             .map(|name| format!(".cache/{name}"))
             .for_each(|name| scratch.write(&name, damage(scratch.read(&name))));
         assert_eq!(scratch.grade(GRADE).exits(0).stdout, right);
     }
-    assert_eq!(
-        Finished::of(scratch.command(GRADE).env("GRADE_CACHE_DIR", "specs/hw.yaml"))
-            .exits(0)
-            .stdout,
-        right
-    );
+    assert_eq!(Finished::of(scratch.command(GRADE).env("GRADE_CACHE_DIR", "specs/hw.yaml")).exits(0).stdout, right);
 }
 
 #[test]
@@ -55,16 +42,11 @@ fn a_killed_run_leaves_no_half_report_and_the_next_is_right() {
     scratch.grade(&format!("{GRADE} --out right")).exits(0);
     let right = reports(&scratch, "right");
     for written in [1, 30, 100] {
-        let mut child =
-            scratch.command(GRADE).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = scratch.command(GRADE).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         while scratch.files("reports").len() < written && child.try_wait().unwrap().is_none() {}
         child.kill().unwrap();
         child.wait().unwrap();
-        assert!(
-            reports(&scratch, "reports")
-                .iter()
-                .all(|file| file.1.contains("/.grade-") || right.contains(file))
-        );
+        assert!(reports(&scratch, "reports").iter().all(|file| file.1.contains("/.grade-") || right.contains(file)));
     }
     scratch.grade(GRADE).exits(0);
     assert!(reports(&scratch, "reports") == right);
@@ -87,15 +69,7 @@ fn a_closed_pipe_is_no_failure_but_an_unwritable_folder_is() {
     let scratch = class();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    assert!(
-        scratch
-            .command(GRADE)
-            .stdout(writer.try_clone().unwrap())
-            .stderr(writer)
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert!(scratch.command(GRADE).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().success());
     scratch.grade(&format!("{GRADE} --out specs/hw.yaml")).refuses("cannot write reports");
 }
 

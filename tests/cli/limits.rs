@@ -8,12 +8,9 @@ use crate::support::{Class, course, zipped};
 fn a_plan_past_a_limit_is_that_students_verdict() {
     let scratch = course("");
     let nested = |depth: usize| format!("{}rrr{}", "1(".repeat(depth), ")".repeat(depth));
-    for (student, plan) in [
-        ("deep", nested(32)),
-        ("deeper", nested(33)),
-        ("long", "20000001r".to_owned()),
-        ("huge", String::new()),
-    ] {
+    for (student, plan) in
+        [("deep", nested(32)), ("deeper", nested(33)), ("long", "20000001r".to_owned()), ("huge", String::new())]
+    {
         scratch.write(&format!("class/{student}/corridor.sol"), plan);
     }
     File::create(scratch.path("class/huge/corridor.sol")).unwrap().set_len((64 << 20) + 1).unwrap();
@@ -21,22 +18,16 @@ fn a_plan_past_a_limit_is_that_students_verdict() {
     assert_eq!(class.verdicts("deep"), "optimal missing missing");
     for (student, limit) in [("deeper", "32"), ("long", "20 million"), ("huge", "64 MiB")] {
         let result = &class.student(student)["results"][0];
-        assert!(
-            result["verdict"] == "malformed" && result["message"].as_str().unwrap().contains(limit),
-            "{result}"
-        );
+        assert!(result["verdict"] == "malformed" && result["message"].as_str().unwrap().contains(limit), "{result}");
     }
 }
 
 #[test]
 fn a_level_or_a_spec_past_a_limit_is_refused() {
     let scratch = course("");
-    let hall =
-        |width: usize| format!("{0}\n#@$.{1}#\n{0}\n", "#".repeat(width), " ".repeat(width - 5));
+    let hall = |width: usize| format!("{0}\n#@$.{1}#\n{0}\n", "#".repeat(width), " ".repeat(width - 5));
     let tiles = |cols: usize| {
-        [1..cols + 1, cols + 1..2 * cols]
-            .map(|row| row.map(|tile| format!("{tile} ")).collect::<String>())
-            .join("\n")
+        [1..cols + 1, cols + 1..2 * cols].map(|row| row.map(|tile| format!("{tile} ")).collect::<String>()).join("\n")
             + "0"
     };
     for (name, fits, past, limit) in [
@@ -52,33 +43,30 @@ fn a_level_or_a_spec_past_a_limit_is_refused() {
     File::create(scratch.path("a.xsb")).unwrap().set_len((16 << 20) + 1).unwrap();
     scratch.grade("solve a.xsb").refuses("16 MiB");
 
-    let padded = |bytes: usize| {
-        format!("levels: [levels/eight.tiles]\n{}", "#".repeat(bytes))[..bytes].to_owned()
-    };
+    let padded = |bytes: usize| format!("levels: [levels/eight.tiles]\n{}", "#".repeat(bytes))[..bytes].to_owned();
     scratch.write("a.yaml", padded(256 << 10));
     scratch.grade("solve a.yaml").exits(0);
     scratch.write("a.yaml", padded((256 << 10) + 1));
     scratch.grade("solve a.yaml").refuses("256 KiB");
-    scratch.write(
-        "a.yaml",
-        format!("title: &a {}\nlevels: [{}]", "x".repeat(50_000), "*a,".repeat(10_000)),
-    );
+    scratch.write("a.yaml", format!("title: &a {}\nlevels: [{}]", "x".repeat(50_000), "*a,".repeat(10_000)));
     scratch.grade("solve a.yaml").refuses("aliases");
 
-    let entities: String = (1..12)
-        .map(|depth| format!("<!ENTITY e{depth} \"{}\">", format!("&e{};", depth - 1).repeat(10)))
-        .collect();
-    scratch.write("a.slc", format!("<!DOCTYPE a [<!ENTITY e0 \"#\">{entities}]><SokobanLevels><Level><L>&e11;</L></Level></SokobanLevels>"));
+    let entities: String =
+        (1..12).map(|depth| format!("<!ENTITY e{depth} \"{}\">", format!("&e{};", depth - 1).repeat(10))).collect();
+    scratch.write(
+        "a.slc",
+        format!(
+            "<!DOCTYPE a [<!ENTITY e0 \"#\">{entities}]><SokobanLevels><Level><L>&e11;</L></Level></SokobanLevels>"
+        ),
+    );
     scratch.grade("solve a.slc").refuses("entit");
 }
 
 #[test]
 fn archives_nest_three_deep_and_unpack_to_256_mib() {
     let scratch = course("");
-    let nested = |depth: usize| {
-        (1..depth)
-            .fold(zipped(&[("corridor.sol", "rrr")]), |inner, _| zipped(&[("inner.zip", inner)]))
-    };
+    let nested =
+        |depth: usize| (1..depth).fold(zipped(&[("corridor.sol", "rrr")]), |inner, _| zipped(&[("inner.zip", inner)]));
     let mut bomb = nested(1);
     let directory = bomb.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
     bomb[directory + 24..directory + 28].copy_from_slice(&((256u32 << 20) + 1).to_le_bytes());
@@ -97,15 +85,9 @@ fn pipes_and_links_among_the_submissions_are_never_followed() {
     use std::os::unix::fs::symlink;
     let scratch = course("");
     scratch.write("outside/corridor.sol", "rrr");
-    ["pipe", "link", "loop"]
-        .iter()
-        .for_each(|student| scratch.write(&format!("class/{student}/eight.sol"), "rr"));
+    ["pipe", "link", "loop"].iter().for_each(|student| scratch.write(&format!("class/{student}/eight.sol"), "rr"));
     assert!(
-        std::process::Command::new("mkfifo")
-            .arg(scratch.path("class/pipe/corridor.sol"))
-            .status()
-            .unwrap()
-            .success()
+        std::process::Command::new("mkfifo").arg(scratch.path("class/pipe/corridor.sol")).status().unwrap().success()
     );
     symlink(scratch.path("outside/corridor.sol"), scratch.path("class/link/corridor.sol")).unwrap();
     symlink("..", scratch.path("class/loop/up")).unwrap();

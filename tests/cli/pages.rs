@@ -95,7 +95,10 @@ fn lateness_and_the_instructors_decisions_are_in_the_sum() {
         "excusals: [{student: ada, level: room, reason: was ill}]\n\
          scores: [{student: ada, level: maze, score: 4, reason: right on paper}]",
     );
-    scratch.write("when.json", r#"{"created_at": "2030-01-02T12:00:00Z", "users": [{"sid": "ada", "name": "Ada Sample"}]}"#);
+    scratch.write(
+        "when.json",
+        r#"{"created_at": "2030-01-02T12:00:00Z", "users": [{"sid": "ada", "name": "Ada Sample"}]}"#,
+    );
     scratch.grade("submissions/hw/ada --spec specs/hw.yaml --layout single --metadata when.json").exits(0);
     assert_says(
         &scratch.read(ADA),

@@ -60,10 +60,7 @@ fn zipped_unpacked_or_inside_a_parent_folder() {
         ("moodle", files(|id, person, file| format!("{person}_{id}_assignsubmission_file_{file}"))),
         ("blackboard", files(blackboard)),
         ("brightspace", files(brightspace)),
-        (
-            "brightspace",
-            files(|id, person, file| brightspace(id, person, file).replace('/', " - ")),
-        ),
+        ("brightspace", files(|id, person, file| brightspace(id, person, file).replace('/', " - "))),
         ("gradescope", gradescope),
     ] {
         let scratch = course("");
@@ -71,22 +68,13 @@ fn zipped_unpacked_or_inside_a_parent_folder() {
         scratch.write("flat.zip", zipped(&entries));
         scratch.write(
             "parent.zip",
-            zipped(
-                &entries
-                    .iter()
-                    .map(|(name, bytes)| (format!("Download (2)/{name}"), bytes))
-                    .collect::<Vec<_>>(),
-            ),
+            zipped(&entries.iter().map(|(name, bytes)| (format!("Download (2)/{name}"), bytes)).collect::<Vec<_>>()),
         );
         entries.iter().for_each(|(name, bytes)| scratch.write(&format!("unpacked/{name}"), bytes));
         for path in ["flat.zip", "parent.zip", "unpacked"] {
             let class = Class::graded(&scratch, &format!("{path} --no-reports --no-analysis"), 0);
             assert_eq!(class.0["layout"], layout, "{path}");
-            assert_eq!(
-                class.all("submissions", "student"),
-                STUDENTS.map(|(id, ..)| id),
-                "{layout} {path}"
-            );
+            assert_eq!(class.all("submissions", "student"), STUDENTS.map(|(id, ..)| id), "{layout} {path}");
             assert_eq!(class.all("submissions", "score"), SCORES, "{layout} {path}");
             assert_eq!(
                 (class.all("files", "path").len(), class.concerns()),
@@ -105,10 +93,7 @@ fn canvas_suffixes_inner_zips_typed_answers_and_answer_sheets() {
         ("ada_1_11_corridor.sol", b"u"),
         ("ada_1_12_corridor-1.sol", b"rrr"),
         ("bo_LATE_2_21_hw.zip", &inner),
-        (
-            "cy_3_text.html",
-            b"<html><body><h1>HW</h1><div><p>corridor: rrr</p><p>eight: rr</p></div></body></html>",
-        ),
+        ("cy_3_text.html", b"<html><body><h1>HW</h1><div><p>corridor: rrr</p><p>eight: rr</p></div></body></html>"),
         ("di_4_41_answers.txt", b"corridor: rrr\neight:\n Right\n Right\nroom: 0,0 1,1\n"),
         ("ed_5_51_corridor.sol", b"rrr"),
         ("ed_5_51_corridor.sol", b"u"),
@@ -145,10 +130,7 @@ fn the_latest_file_for_each_level_counts() {
     ];
     for entries in [&brightspace[..], &blackboard] {
         scratch.write("class.zip", zipped(entries));
-        assert_eq!(
-            Class::graded(&scratch, "class.zip", 0).verdicts("7"),
-            "optimal optimal missing"
-        );
+        assert_eq!(Class::graded(&scratch, "class.zip", 0).verdicts("7"), "optimal optimal missing");
     }
     let receipt_only = Class::graded(&scratch, "class.zip", 0);
     assert_eq!(
@@ -162,11 +144,7 @@ fn accents_in_either_form_are_one_student() {
     let scratch = course("");
     scratch.write(
         "class.zip",
-        zipped(&[
-            ("zoe\u{308}/corridor.sol", "rrr"),
-            ("zoë/eight.sol", "rr"),
-            ("bo/eight.sol", "rr"),
-        ]),
+        zipped(&[("zoe\u{308}/corridor.sol", "rrr"), ("zoë/eight.sol", "rr"), ("bo/eight.sol", "rr")]),
     );
     assert_eq!(Class::graded(&scratch, "class.zip", 0).verdicts("zoë"), "optimal optimal missing");
 }
@@ -189,10 +167,8 @@ fn an_unreadable_archive_leaves_levels_undecided_and_the_class_goes_on() {
         ("hw.rar", b"Rar!"),
     ] {
         let name = format!("ada/{name}");
-        scratch.write(
-            "class.zip",
-            zipped(&[(name.as_str(), bytes), ("ada/corridor.sol", b"rrr"), ("bo/hw.zip", &good)]),
-        );
+        scratch
+            .write("class.zip", zipped(&[(name.as_str(), bytes), ("ada/corridor.sol", b"rrr"), ("bo/hw.zip", &good)]));
         let class = Class::graded(&scratch, "class.zip", 3);
         assert!(class.verdicts("ada").starts_with("optimal undecided"), "{}", class.0);
         assert!(class.student("ada")["score"].is_null() && class.student("bo")["score"] == 10.0);

@@ -8,21 +8,14 @@ const DUE: &str = "due: 2026-03-02 23:00 Europe/Madrid\n";
 #[test]
 fn a_roster_shows_who_is_absent_and_who_is_a_stranger_but_never_guesses() {
     let scratch = course("");
-    ["007", "bo", "12"]
-        .iter()
-        .for_each(|student| scratch.write(&format!("class/{student}/corridor.sol"), "rrr"));
+    ["007", "bo", "12"].iter().for_each(|student| scratch.write(&format!("class/{student}/corridor.sol"), "rrr"));
     let clean = "id,name\n007,Ada Example\n0012,Cy Example\n99,Di Example\n";
-    let utf16: Vec<u8> = format!("\u{feff}{}", clean.replace(',', "\t"))
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     for roster in [
         clean.into(),
-        format!(
-            "\u{feff}Class list\r\n\r\n{}",
-            clean.replace(',', ";").to_uppercase().replace("EXAMPLE", "Example")
-        )
-        .into(),
+        format!("\u{feff}Class list\r\n\r\n{}", clean.replace(',', ";").to_uppercase().replace("EXAMPLE", "Example"))
+            .into(),
         utf16,
     ] {
         scratch.write("roster.csv", roster);
@@ -34,18 +27,12 @@ fn a_roster_shows_who_is_absent_and_who_is_a_stranger_but_never_guesses() {
         );
         assert_eq!(
             class.concerns(),
-            [
-                "not-enrolled 12",
-                "not-enrolled bo",
-                "nothing-handed-in 0012",
-                "nothing-handed-in 99"
-            ]
+            ["not-enrolled 12", "not-enrolled bo", "nothing-handed-in 0012", "nothing-handed-in 99"]
         );
     }
     scratch.write("map.csv", "12,0012\n");
     assert_eq!(
-        Class::graded(&scratch, "class --roster roster.csv --map map.csv", 0)
-            .all("submissions", "student"),
+        Class::graded(&scratch, "class --roster roster.csv --map map.csv", 0).all("submissions", "student"),
         ["007", "12", "99", "bo"]
     );
     scratch.write("roster.csv", "id\nsomeone\n");
@@ -80,10 +67,7 @@ fn a_late_flag_is_enough_for_a_flat_penalty_only() {
         [("{flat: 10%}", "3.0", vec![]), ("{per_day: 10%}", "0.0", vec!["unknown-time 2"])]
     {
         let scratch = course(&format!("{DUE}late_penalty: {penalty}"));
-        scratch.write(
-            "class.zip",
-            zipped(&[("ada_1_11_corridor.sol", "rrr"), ("bo_LATE_2_21_corridor.sol", "rrr")]),
-        );
+        scratch.write("class.zip", zipped(&[("ada_1_11_corridor.sol", "rrr"), ("bo_LATE_2_21_corridor.sol", "rrr")]));
         let class = Class::graded(&scratch, "class.zip", 0);
         assert_eq!(class.all("submissions", "penalty"), ["0.0", taken]);
         assert_eq!(class.concerns(), concerns);
@@ -99,14 +83,10 @@ fn moodles_worksheet_gives_the_times_and_the_teams() {
     let header = "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (submission),Last modified (grade)\n";
     scratch.write(
         "sheet.csv",
-        [header.to_owned(), row(1, "Team A", late), row(2, "Team B", "-"), row(3, "Team A", late)]
-            .concat(),
+        [header.to_owned(), row(1, "Team A", late), row(2, "Team B", "-"), row(3, "Team A", late)].concat(),
     );
     let class = Class::graded(&scratch, "class.zip --roster sheet.csv", 0);
-    assert_eq!(
-        ["1", "2", "3"].map(|id| class.student(id)["score"].as_f64().unwrap()),
-        [9.0, 0.0, 9.0]
-    );
+    assert_eq!(["1", "2", "3"].map(|id| class.student(id)["score"].as_f64().unwrap()), [9.0, 0.0, 9.0]);
     scratch.grade("export reports/hw/report.json --into sheet.csv --out up.csv").exits(0);
     assert!(
         scratch.read("up.csv").contains("Participant 2,Person 2,Team B,0,")
@@ -133,18 +113,12 @@ scores: [{student: 4102, level: eight, score: 4, reason: right method}]",
     assert_eq!(class.all("submissions", "score"), ["20.0", "9.0", "9.0", "20.0", "null"]);
     assert_eq!(class.student("4103")["max_score"], 20.0);
     assert_eq!(class.concerns(), Vec::<String>::new());
-    insta::assert_snapshot!(
-        "changes",
-        scratch.grade("changes old.json reports/hw/report.json").exits(0).stdout
-    );
+    insta::assert_snapshot!("changes", scratch.grade("changes old.json reports/hw/report.json").exits(0).stdout);
 
     entries[3].1 = b"rr".to_vec();
     scratch.write("class.zip", zipped(&entries));
     for _ in 0..2 {
-        assert_eq!(
-            Class::graded(&scratch, "class.zip --roster roster.csv", 0).concerns(),
-            ["override-changed 4102"]
-        );
+        assert_eq!(Class::graded(&scratch, "class.zip --roster roster.csv", 0).concerns(), ["override-changed 4102"]);
     }
     for (overrides, cause) in [
         ("excusals: [{student: 4199, reason: x}]", "unknown student `4199`"),

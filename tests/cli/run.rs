@@ -286,8 +286,7 @@ fn what_this_machine_lacks_costs_no_marks() {
 
 #[test]
 fn a_wrapper_is_found_beside_the_spec_and_told_the_folder() {
-    let scratch =
-        programs("wrapper: [./jail, '{folder}'], command: [sh, solve.sh]", &[("ada", "echo $PLAN")]);
+    let scratch = programs("wrapper: [./jail, '{folder}'], command: [sh, solve.sh]", &[("ada", "echo $PLAN")]);
     scratch.write("specs/jail", "#!/bin/sh\n[ \"$1\" = \"$(pwd -P)\" ] && shift && PLAN=rrr exec \"$@\"");
     std::fs::set_permissions(scratch.path("specs/jail"), PermissionsExt::from_mode(0o755)).unwrap();
     scratch.write("class/ada/jail", "#!/bin/sh\nexit 1");

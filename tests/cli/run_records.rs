@@ -42,7 +42,8 @@ mod downloads {
     fn a_program_gets_the_standing_that_its_plan_would_have() {
         let policy = "due: 2026-03-02 12:00 UTC\nlate_penalty: {flat: 2}\n";
         let gradescope: fn(&str, &str, &str) -> String = |_, _, file| format!("submission_9/{file}");
-        let team = "submission_9:\n  :submitters: [{':name': Zoë, ':sid': '041', ':email': z@example.edu}, {':sid': '7'}]
+        let team =
+            "submission_9:\n  :submitters: [{':name': Zoë, ':sid': '041', ':email': z@example.edu}, {':sid': '7'}]
   :created_at: 2026-03-02 23:41:07.000000000 Z\n";
         for name in [canvas, moodle, blackboard, brightspace, gradescope] {
             let scratch = programs("command: [sh, solve.sh]", &[]);
@@ -128,7 +129,10 @@ mod downloads {
         let scratch = programs("command: [sh, solve.sh]", &[("ada", script), ("bo", script), ("cy", script)]);
         scratch.write("levels/ada.xsb", scratch.read("levels/corridor.xsb"));
         scratch.write("levels/bo.xsb", "#####\n#@$.#\n#####\n");
-        scratch.write("specs/hw.yaml", scratch.read("specs/hw.yaml").replace("../levels/corridor.xsb", "'../levels/{student}.xsb'"));
+        scratch.write(
+            "specs/hw.yaml",
+            scratch.read("specs/hw.yaml").replace("../levels/corridor.xsb", "'../levels/{student}.xsb'"),
+        );
         let class = run_and_grade(&scratch, 3);
         assert_eq!(class.all("submissions", "score"), ["10.0", "10.0", "null"]);
     }

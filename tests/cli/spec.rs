@@ -42,27 +42,21 @@ fn each_key_changes_the_score_as_documented() {
     ] {
         let scratch = course(keys);
         scratch.write("class/ada/corridor.sol", plan);
-        assert_eq!(
-            Class::graded(&scratch, "class --no-reports", 0).student("ada")["score"],
-            score,
-            "{keys}"
-        );
+        assert_eq!(Class::graded(&scratch, "class --no-reports", 0).student("ada")["score"], score, "{keys}");
     }
 }
 
 #[test]
 fn an_entry_outranks_a_flag_which_outranks_the_top() {
-    let spec = "levels: [{path: a.txt, metric: moves}, b.xsb]\nmetric: moves\ngame: sokoban\nsymbols: {\"&\": player, B: box}";
+    let spec =
+        "levels: [{path: a.txt, metric: moves}, b.xsb]\nmetric: moves\ngame: sokoban\nsymbols: {\"&\": player, B: box}";
     let scratch = Scratch::with(&[
         ("hw.yaml", spec),
         ("a.txt", &CORRIDOR.replace('@', "&").replace('$', "B")),
         ("b.xsb", CORRIDOR),
     ]);
     assert_eq!(
-        column(
-            &scratch.grade("solve hw.yaml --metric pushes --format json").exits(0).json()["levels"],
-            "cost"
-        ),
+        column(&scratch.grade("solve hw.yaml --metric pushes --format json").exits(0).json()["levels"], "cost"),
         ["3", "2"]
     );
 }
@@ -104,12 +98,9 @@ fn lock_warns_of_what_an_instructor_would_regret() {
         ("hw.yaml", spec),
     ];
     let warnings = Scratch::with(&files).grade("lock hw.yaml").exits(0).stderr;
-    for regret in [
-        "a has a max_length of 2",
-        "b is the same board as a",
-        "stuck is unsolvable",
-        "done is already solved",
-    ] {
+    for regret in
+        ["a has a max_length of 2", "b is the same board as a", "stuck is unsolvable", "done is already solved"]
+    {
         assert!(warnings.contains(regret), "{warnings}");
     }
 }
@@ -117,25 +108,17 @@ fn lock_warns_of_what_an_instructor_would_regret() {
 #[test]
 fn beating_an_unproved_reference_earns_full_marks_and_moves_nobody_else() {
     let scratch = Scratch::new();
-    let board: Vec<String> = (1..=5)
-        .flat_map(|row| (0..5).map(move |col| ((7 * (5 * row + col)) % 25).to_string()))
-        .collect();
+    let board: Vec<String> =
+        (1..=5).flat_map(|row| (0..5).map(move |col| ((7 * (5 * row + col)) % 25).to_string())).collect();
     scratch.write("hard.tiles", board.join(" "));
     let solved = scratch.grade("solve hard.tiles --time-limit 0.05 --format json").exits(3).json();
-    let (plan, cost) = (
-        solved["levels"][0]["plan"].as_str().unwrap(),
-        solved["levels"][0]["cost"].as_u64().unwrap(),
-    );
+    let (plan, cost) = (solved["levels"][0]["plan"].as_str().unwrap(), solved["levels"][0]["cost"].as_u64().unwrap());
     scratch.write("specs/hw.yaml", format!("levels: [{{path: ../hard.tiles, par: {}}}]", cost + 2));
     for (student, detours) in [("ada", 0), ("bo", 1), ("cy", 30)] {
-        scratch
-            .write(&format!("class/{student}/hard.sol"), format!("{plan}{}", "lr".repeat(detours)));
+        scratch.write(&format!("class/{student}/hard.sol"), format!("{plan}{}", "lr".repeat(detours)));
     }
     let class = Class::graded(&scratch, "class --no-reports --no-analysis --time-limit 0.05", 0);
-    assert_eq!(
-        ["ada", "bo", "cy"].map(|student| class.verdicts(student)),
-        ["unproved", "unproved", "suboptimal"]
-    );
+    assert_eq!(["ada", "bo", "cy"].map(|student| class.verdicts(student)), ["unproved", "unproved", "suboptimal"]);
     assert_eq!(class.all("submissions", "score")[..2], ["10.0", "10.0"]);
     assert_eq!(class.student("cy")["results"][0]["provisional"], true);
     assert_eq!(class.concerns(), ["unproved-level null", "beats-reference ada"]);

@@ -79,11 +79,7 @@ impl Finished {
     pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self {
-            code: output.status.code().unwrap_or(-1),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
     #[track_caller]
@@ -109,8 +105,7 @@ impl Finished {
 /// The files at any depth, by names relative to `folder`, in order.
 pub(crate) fn files_under(folder: &Path) -> Vec<String> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    let name =
-        |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
+    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_string_lossy().replace('\\', "/");
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| name(entry.path())).collect()
 }
 
@@ -123,9 +118,7 @@ pub(crate) fn column(list: &Value, field: &str) -> Vec<String> {
 
 /// A course with one assignment, `hw`, of the levels `corridor`, `eight` and `room`.
 pub(crate) fn course(more_spec: &str) -> Scratch {
-    let spec = format!(
-        "levels: [../levels/corridor.xsb, ../levels/eight.tiles, ../levels/room.akari]\n{more_spec}"
-    );
+    let spec = format!("levels: [../levels/corridor.xsb, ../levels/eight.tiles, ../levels/room.akari]\n{more_spec}");
     Scratch::with(&[
         ("levels/corridor.xsb", CORRIDOR),
         ("levels/eight.tiles", EIGHT),
@@ -150,9 +143,7 @@ pub(crate) fn zipped<N: AsRef<str>, B: AsRef<[u8]>>(entries: &[(N, B)]) -> Vec<u
     }
     let mut bytes = archive.finish().unwrap().into_inner();
     for (stand_in, name) in repeats {
-        while let Some(at) =
-            bytes.windows(name.len()).position(|window| window == stand_in.as_bytes())
-        {
+        while let Some(at) = bytes.windows(name.len()).position(|window| window == stand_in.as_bytes()) {
             bytes[at..at + name.len()].copy_from_slice(name.as_bytes());
         }
     }
@@ -177,11 +168,7 @@ impl Class {
 
     #[track_caller]
     pub(crate) fn student(&self, id: &str) -> &Value {
-        let found = self.0["submissions"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|submission| submission["student"] == id);
+        let found = self.0["submissions"].as_array().unwrap().iter().find(|submission| submission["student"] == id);
         found.unwrap_or_else(|| panic!("no `{id}` among {:?}", self.all("submissions", "student")))
     }
 

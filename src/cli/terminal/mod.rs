@@ -52,12 +52,7 @@ impl Screen {
             signal_hook::flag::register(signal, screen.is_told_to_stop.clone())?;
         }
         terminal::enable_raw_mode()?;
-        execute!(
-            screen.out,
-            terminal::EnterAlternateScreen,
-            terminal::DisableLineWrap,
-            cursor::Hide
-        )?;
+        execute!(screen.out, terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
         Ok(screen)
     }
 }
@@ -78,12 +73,7 @@ impl<W: Write> Screen<W> {
         // In one write, so that nothing flickers.
         let mut bytes = Vec::new();
         for (row, line) in (0..).zip(&lines) {
-            queue!(
-                bytes,
-                cursor::MoveTo(0, row),
-                Clear(ClearType::CurrentLine),
-                style::Print(line)
-            )?;
+            queue!(bytes, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine), style::Print(line))?;
         }
         if lines.len() < room.height {
             queue!(bytes, cursor::MoveTo(0, lines.len() as u16), Clear(ClearType::FromCursorDown))?;
@@ -108,9 +98,7 @@ impl<W: Write> Screen<W> {
             _ => return Ok(Input::Nothing),
         };
         Ok(match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('c' | 'd'), true) | (KeyCode::Char('q' | 'Q') | KeyCode::Esc, _) => {
-                Input::Quit
-            }
+            (KeyCode::Char('c' | 'd'), true) | (KeyCode::Char('q' | 'Q') | KeyCode::Esc, _) => Input::Quit,
             (_, true) => Input::Nothing,
             (KeyCode::Char(letter), _) => Input::Key(KeyCode::Char(letter.to_ascii_lowercase())),
             (code, _) => Input::Key(code),
@@ -121,12 +109,7 @@ impl<W: Write> Screen<W> {
 impl<W: Write> Drop for Screen<W> {
     fn drop(&mut self) {
         // A terminal that has gone away needs no restoring.
-        let _ = execute!(
-            self.out,
-            cursor::Show,
-            terminal::EnableLineWrap,
-            terminal::LeaveAlternateScreen
-        );
+        let _ = execute!(self.out, cursor::Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen);
         let _ = terminal::disable_raw_mode();
     }
 }

@@ -43,9 +43,7 @@ pub(in crate::cli) fn run(
             Input::Key(KeyCode::Char('+' | '=')) => {
                 autoplay.delay = (autoplay.delay / 2).max(Duration::from_millis(1));
             }
-            Input::Key(KeyCode::Char('-')) => {
-                autoplay.delay = (autoplay.delay * 2).min(LONGEST_DELAY)
-            }
+            Input::Key(KeyCode::Char('-')) => autoplay.delay = (autoplay.delay * 2).min(LONGEST_DELAY),
             Input::Key(key) => {
                 if let Some(steps) = stride(key) {
                     autoplay.is_on = false;

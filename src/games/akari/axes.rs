@@ -75,33 +75,18 @@ impl Axes {
                 from_bottom: self.from_bottom ^ flipped,
                 ..self
             };
-            let message = format!(
-                "the bulbs work as {}, but here cells are {}",
-                other.describe(),
-                self.describe()
-            );
-            let slips = [
-                (swapped, Slip::SwappedAxes),
-                (shifted, Slip::Origin),
-                (flipped, Slip::FlippedAxis),
-            ];
+            let message = format!("the bulbs work as {}, but here cells are {}", other.describe(), self.describe());
+            let slips = [(swapped, Slip::SwappedAxes), (shifted, Slip::Origin), (flipped, Slip::FlippedAxis)];
             let slips = slips.into_iter().filter_map(|(differs, slip)| differs.then_some(slip));
-            rereadings
-                .push(Rereading::of_steps(slips, message, move |step| other.step(self.pair(step))));
+            rereadings.push(Rereading::of_steps(slips, message, move |step| other.step(self.pair(step))));
         }
         let last_col = self.size.cols as i16 - 1;
-        let message = format!(
-            "the bulbs work with columns counted from the right, but here cells are {}",
-            self.describe()
-        );
-        rereadings.push(Rereading::of_steps(
-            [Slip::FlippedAxis],
-            message,
-            move |step| match step {
-                Step::Mark { row, col } => Step::Mark { row, col: last_col - col },
-                other => other,
-            },
-        ));
+        let message =
+            format!("the bulbs work with columns counted from the right, but here cells are {}", self.describe());
+        rereadings.push(Rereading::of_steps([Slip::FlippedAxis], message, move |step| match step {
+            Step::Mark { row, col } => Step::Mark { row, col: last_col - col },
+            other => other,
+        }));
         rereadings
     }
 }

@@ -23,11 +23,7 @@ impl Board {
     pub(super) fn new(size: Size, squares: Vec<Square>) -> Result<Self, String> {
         check_size(size)?;
         if squares.len() != size.area() {
-            return Err(format!(
-                "the board has {} cells, but {size} takes {}",
-                squares.len(),
-                size.area()
-            ));
+            return Err(format!("the board has {} cells, but {size} takes {}", squares.len(), size.area()));
         }
         Ok(Self { size, squares })
     }

@@ -6,8 +6,7 @@ use crate::grid::{Direction, Size};
 /// A white cell and the white cells in line with it.
 pub(super) fn sight(size: Size, squares: &[Square], cell: usize) -> impl Iterator<Item = usize> {
     let ray = move |way| {
-        let ahead =
-            std::iter::successors(size.neighbour(cell, way), move |&at| size.neighbour(at, way));
+        let ahead = std::iter::successors(size.neighbour(cell, way), move |&at| size.neighbour(at, way));
         ahead.take_while(move |&at| squares[at] == Square::White)
     };
     std::iter::once(cell).chain(Direction::ALL.into_iter().flat_map(ray))

@@ -13,14 +13,7 @@ pub(super) fn of(board: &Board, start: &dyn Position, cap: u64) -> Facts {
     let mut measures = Measure::capped(["solutions", "solutions_capped"], solutions, cap).to_vec();
     measures.extend([
         Measure::count("white_cells", squares().filter(|&&square| square == Square::White).count()),
-        Measure::count(
-            "clues",
-            squares().filter(|square| matches!(square, Square::Clue(_))).count(),
-        ),
+        Measure::count("clues", squares().filter(|square| matches!(square, Square::Clue(_))).count()),
     ]);
-    Facts {
-        argument: start.dead_end().map(|why| (false, why.message)),
-        measures,
-        ..Facts::default()
-    }
+    Facts { argument: start.dead_end().map(|why| (false, why.message)), measures, ..Facts::default() }
 }

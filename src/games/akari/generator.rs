@@ -28,9 +28,7 @@ pub(super) fn new(order: &Order) -> Result<Box<dyn Generator>, String> {
     check_size(size)?;
     let most = size.area().div_ceil(2) as u64;
     if order.optimum.as_ref().is_some_and(|range| *range.start() > most) {
-        return Err(format!(
-            "no two bulbs stand side by side, so a {size} board holds at most {most}"
-        ));
+        return Err(format!("no two bulbs stand side by side, so a {size} board holds at most {most}"));
     }
     Ok(Box::new(Electrician { size, unique: order.unique }))
 }
@@ -40,17 +38,9 @@ impl Generator for Electrician {
         PROOF_NODES
     }
 
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        bench: &mut Bench,
-    ) -> Result<Option<Sketch>, Stop> {
+    fn draft(&self, optimum: Option<&RangeInclusive<u64>>, bench: &mut Bench) -> Result<Option<Sketch>, Stop> {
         let area = self.size.area();
-        let mut plan = Layout {
-            size: self.size,
-            squares: vec![Square::White; area],
-            is_bulb: vec![false; area],
-        };
+        let mut plan = Layout { size: self.size, squares: vec![Square::White; area], is_bulb: vec![false; area] };
         let walls = area * (if self.unique { 14 } else { 18 } + bench.random.below(12)) / 100;
         let range = optimum.cloned().unwrap_or(1..=u64::MAX);
         let mut nearest = None;
@@ -64,9 +54,7 @@ impl Generator for Electrician {
                 if self.unique {
                     changed.thin_clues(bench);
                 }
-                return Ok(changed
-                    .board()
-                    .map(|board| Sketch::ToProve(formats::write_grid(&board))));
+                return Ok(changed.board().map(|board| Sketch::ToProve(formats::write_grid(&board))));
             }
             if nearest.is_none_or(|nearest| miss <= nearest) {
                 (plan, nearest) = (changed, Some(miss));
@@ -84,12 +72,10 @@ impl Electrician {
             layout.relight(bench);
             if !self.unique {
                 let Some(board) = layout.board() else { return Ok(None) };
-                return Ok(
-                    match bench.solve(PROOF_NODES, |budget| solver::solve(&board, budget))? {
-                        Outcome::Optimal { cost, .. } => Some(cost),
-                        Outcome::Unsolvable | Outcome::Open { .. } => None,
-                    },
-                );
+                return Ok(match bench.solve(PROOF_NODES, |budget| solver::solve(&board, budget))? {
+                    Outcome::Optimal { cost, .. } => Some(cost),
+                    Outcome::Unsolvable | Outcome::Open { .. } => None,
+                });
             }
             let is_forced = forced_bulbs(self.size, &layout.squares);
             let bulbs = || (0..self.size.area()).filter(|&cell| layout.is_bulb[cell]);
@@ -99,11 +85,8 @@ impl Electrician {
             }
             bench.random.shuffle(&mut doubtful);
             for &bulb in &doubtful[..doubtful.len().div_ceil(10)] {
-                let beside: Vec<usize> = self
-                    .size
-                    .neighbours(bulb)
-                    .filter(|&cell| layout.squares[cell] == Square::White)
-                    .collect();
+                let beside: Vec<usize> =
+                    self.size.neighbours(bulb).filter(|&cell| layout.squares[cell] == Square::White).collect();
                 if let Some(cell) = bench.pick(&beside) {
                     layout.turn(cell, true, bench);
                 }
@@ -138,12 +121,10 @@ impl Layout {
     /// Keeps the bulbs that can stay, lights what is dark, and sets the clues to match.
     fn relight(&mut self, bench: &mut Bench) {
         let size = self.size;
-        let mut cells: Vec<usize> =
-            (0..size.area()).filter(|&cell| self.squares[cell] == Square::White).collect();
+        let mut cells: Vec<usize> = (0..size.area()).filter(|&cell| self.squares[cell] == Square::White).collect();
         bench.random.shuffle(&mut cells);
         // A bulb beside a clue gives a solver something to go on.
-        let is_by_clue =
-            |cell| size.neighbours(cell).any(|next| matches!(self.squares[next], Square::Clue(_)));
+        let is_by_clue = |cell| size.neighbours(cell).any(|next| matches!(self.squares[next], Square::Clue(_)));
         cells.sort_by_cached_key(|&cell| (!self.is_bulb[cell], !is_by_clue(cell)));
         let mut is_lit = vec![false; size.area()];
         for cell in cells {
@@ -162,17 +143,14 @@ impl Layout {
     /// Takes clues out while the solution stays unique: one at a time, or on a large board in lots.
     fn thin_clues(&mut self, bench: &mut Bench) {
         const MOST_LOTS: usize = 150;
-        let mut clues: Vec<usize> = (0..self.size.area())
-            .filter(|&cell| matches!(self.squares[cell], Square::Clue(_)))
-            .collect();
+        let mut clues: Vec<usize> =
+            (0..self.size.area()).filter(|&cell| matches!(self.squares[cell], Square::Clue(_))).collect();
         bench.random.shuffle(&mut clues);
         for lot in clues.chunks(1 + clues.len() / (4 * MOST_LOTS)).take(MOST_LOTS) {
             let mut thinner = self.clone();
             lot.iter().for_each(|&cell| thinner.squares[cell] = Square::Wall);
             let meter = &mut Meter::counted(UNIQUENESS_NODES + 20 * self.size.area() as u64);
-            if thinner.board().and_then(|board| solver::count_solutions(&board, 2, meter))
-                == Some(1)
-            {
+            if thinner.board().and_then(|board| solver::count_solutions(&board, 2, meter)) == Some(1) {
                 *self = thinner;
             }
         }

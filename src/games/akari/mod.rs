@@ -13,8 +13,8 @@ mod space;
 
 use crate::diagnostic::Flaw;
 use crate::puzzle::{
-    Drawn, Effort, Facts, Game, Generator, Guide, Order, Position, Puzzle, Reading, Rereading,
-    Searchable, Settings, Step, Style,
+    Drawn, Effort, Facts, Game, Generator, Guide, Order, Position, Puzzle, Reading, Rereading, Searchable, Settings,
+    Step, Style,
 };
 use crate::search::{Budget, Outcome};
 use crate::source::Snippet;
@@ -78,10 +78,7 @@ impl Puzzle for AkariPuzzle {
     }
 
     fn write_plan(&self, steps: &[Step]) -> String {
-        let pairs = steps
-            .iter()
-            .map(|&step| self.axes.pair(step))
-            .map(|(first, second)| format!("{first},{second}"));
+        let pairs = steps.iter().map(|&step| self.axes.pair(step)).map(|(first, second)| format!("{first},{second}"));
         pairs.collect::<Vec<_>>().join(" ")
     }
 

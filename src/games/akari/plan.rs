@@ -3,22 +3,14 @@
 use super::axes::Axes;
 use super::formats::{self, Alphabet};
 use crate::diagnostic::Flaw;
-use crate::games::notation::{
-    Ignored, MAX_BRACKET_DEPTH, Notation, Shape, TOO_DEEP, read_answer, without_comment,
-};
+use crate::games::notation::{Ignored, MAX_BRACKET_DEPTH, Notation, Shape, TOO_DEEP, read_answer, without_comment};
 use crate::grid::Size;
 use crate::puzzle::{Answer, Plan, Reading, Step};
 use crate::source::{Snippet, Span};
 use crate::text::quoted;
 
-pub(super) fn read(
-    text: Snippet<'_>,
-    size: Size,
-    axes: Axes,
-    alphabet: &Alphabet,
-) -> Result<Reading, Flaw> {
-    let text =
-        if axes.counts_from_bottom() { formats::after_repeated_board(text, size) } else { text };
+pub(super) fn read(text: Snippet<'_>, size: Size, axes: Axes, alphabet: &Alphabet) -> Result<Reading, Flaw> {
+    let text = if axes.counts_from_bottom() { formats::after_repeated_board(text, size) } else { text };
     let drawings = formats::read_drawings(text, size, alphabet)?;
     let is_drawn = |line: &Snippet<'_>| {
         let next = drawings.partition_point(|drawing| drawing.span.end <= line.start);
@@ -32,14 +24,9 @@ pub(super) fn read(
     for &(cell, span) in &drawing.bulbs {
         plan.push(Step::mark(size, cell), span)?;
     }
-    let cells = |drawing: &formats::Drawing| {
-        drawing.bulbs.iter().map(|&(cell, _)| cell).collect::<Vec<_>>()
-    };
+    let cells = |drawing: &formats::Drawing| drawing.bulbs.iter().map(|&(cell, _)| cell).collect::<Vec<_>>();
     if let Some(other) = solutions.find(|other| cells(other) != cells(drawing)) {
-        return Err(Flaw::new(
-            other.span,
-            "a second board with other bulbs starts here: hand in only one",
-        ));
+        return Err(Flaw::new(other.span, "a second board with other bulbs starts here: hand in only one"));
     }
     match pairs {
         Ok(listed) if listed.says_something() => {
@@ -47,22 +34,18 @@ pub(super) fn read(
             steps.sort_unstable();
             match (steps == plan.steps(), &listed.answer) {
                 (true, _) => Ok(listed),
-                (false, Answer::Claim(claim)) => Err(Flaw::new(
-                    *claim,
-                    "the file claims that there is no solution, but also draws one",
-                )),
-                (false, Answer::Plan(_)) => Err(Flaw::new(
-                    drawing.span,
-                    "the bulbs drawn here are not those that the file lists",
-                )),
+                (false, Answer::Claim(claim)) => {
+                    Err(Flaw::new(*claim, "the file claims that there is no solution, but also draws one"))
+                }
+                (false, Answer::Plan(_)) => {
+                    Err(Flaw::new(drawing.span, "the bulbs drawn here are not those that the file lists"))
+                }
             }
         }
         _ => {
             let mut ignored = Ignored::default();
             let others = text.lines().filter(|line| !is_drawn(line)).map(without_comment);
-            others
-                .filter(|line| line.text.contains(char::is_alphanumeric))
-                .for_each(|line| ignored.add(line));
+            others.filter(|line| line.text.contains(char::is_alphanumeric)).for_each(|line| ignored.add(line));
             Ok(Reading { answer: Answer::Plan(plan), warnings: ignored.into_warnings() })
         }
     }
@@ -100,13 +83,9 @@ fn tokens(line: Snippet<'_>) -> impl Iterator<Item = (Token, Snippet<'_>)> + Clo
                 '(' | '[' | '{' => (Some(Token::Open), 1),
                 ')' | ']' | '}' => (Some(Token::Close), 1),
                 _ if rest.starts_with("->") || rest.starts_with("=>") => (None, 2),
-                _ if first.is_whitespace() || ",;|\"'.→\u{1a}".contains(first) => {
-                    (None, first.len_utf8())
-                }
+                _ if first.is_whitespace() || ",;|\"'.→\u{1a}".contains(first) => (None, first.len_utf8()),
                 '-' if before.trim().is_empty() => (None, 1),
-                _ if ["step", "bulb"]
-                    .iter()
-                    .any(|name| rest[..word].eq_ignore_ascii_case(name))
+                _ if ["step", "bulb"].iter().any(|name| rest[..word].eq_ignore_ascii_case(name))
                     && is_numbering(&rest[word..]) =>
                 {
                     (None, word)
@@ -145,19 +124,13 @@ fn number_token(rest: &str, width: usize, depth: usize) -> (Option<Token>, usize
 }
 
 /// Calls `found` for each `(a, b)` in a line. Returns a lone number that follows one.
-fn bracketed_pairs<'a>(
-    line: Snippet<'a>,
-    mut found: impl FnMut((i64, i64), Span),
-) -> Option<Snippet<'a>> {
+fn bracketed_pairs<'a>(line: Snippet<'a>, mut found: impl FnMut((i64, i64), Span)) -> Option<Snippet<'a>> {
     let mut recent = [(Token::Text, line); 3];
     // Numbers since the last pair, until a word shows that they belong to some text.
     let (mut after_pair, mut lone) = (false, None);
     for (token, text) in tokens(line) {
         match (recent, token) {
-            (
-                [(Token::Open, open), (Token::Number(a), first), (Token::Number(b), _)],
-                Token::Close,
-            ) => {
+            ([(Token::Open, open), (Token::Number(a), first), (Token::Number(b), _)], Token::Close) => {
                 found((a, b), Span { start: open.start, end: text.span().end });
                 lone = lone.filter(|lone: &Snippet<'_>| lone.start != first.start);
                 if lone.is_some() {
@@ -194,14 +167,12 @@ impl Notation for Pairs {
         match (numbers().count(), words.next()) {
             _ if has_pair => Shape::Steps,
             (0, None) => Shape::Filler,
-            (count @ 3.., Some((_, word))) if count > 2 * (words.count() + 1) => Shape::Broken(
-                Flaw::new(word.span(), format!("{} is not a coordinate", quoted(word.text))),
-            ),
+            (count @ 3.., Some((_, word))) if count > 2 * (words.count() + 1) => {
+                Shape::Broken(Flaw::new(word.span(), format!("{} is not a coordinate", quoted(word.text))))
+            }
             (1, None) | (_, Some(_)) => Shape::Prose,
             (count, None) if count % 2 == 0 => Shape::Steps,
-            _ => Shape::Broken(lone_number(
-                numbers().last().map_or(text, |(_, number)| number).span(),
-            )),
+            _ => Shape::Broken(lone_number(numbers().last().map_or(text, |(_, number)| number).span())),
         }
     }
 
@@ -226,10 +197,7 @@ impl Notation for Pairs {
                 (Token::Number(first), None) => carry.pending = Some((first, text.span())),
                 (Token::Number(second), Some((first, span))) => {
                     carry.pending = None;
-                    plan.push(
-                        self.0.step((first, second)),
-                        Span { start: span.start, end: text.span().end },
-                    )?;
+                    plan.push(self.0.step((first, second)), Span { start: span.start, end: text.span().end })?;
                 }
                 (Token::Text, _) => {}
             }

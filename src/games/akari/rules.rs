@@ -63,9 +63,8 @@ impl<'a> Gallery<'a> {
     /// A white cell, and all that a bulb on it would light.
     fn in_sight(&self, cell: usize) -> impl Iterator<Item = usize> {
         let rays = Direction::ALL.into_iter().flat_map(move |direction| {
-            let onward = move |&from: &usize| {
-                self.size().neighbour(from, direction).filter(|&next| self.is_white(next))
-            };
+            let onward =
+                move |&from: &usize| self.size().neighbour(from, direction).filter(|&next| self.is_white(next));
             std::iter::successors(Some(cell), onward).skip(1)
         });
         [cell].into_iter().chain(rays)
@@ -73,11 +72,7 @@ impl<'a> Gallery<'a> {
 
     fn check(&self, step: Step) -> Result<usize, Fault> {
         let Some(cell) = step.marked_cell(self.size()) else {
-            let message = format!(
-                "is off the {} board, whose cells are {}",
-                self.size(),
-                self.axes.describe()
-            );
+            let message = format!("is off the {} board, whose cells are {}", self.size(), self.axes.describe());
             return Err(Fault::new(message, []));
         };
         if !self.is_white(cell) {
@@ -85,15 +80,9 @@ impl<'a> Gallery<'a> {
         } else if self.has_bulb(cell) {
             Err(Fault::new("is on a cell that already has a bulb", [cell]))
         } else if let Some(other) = self.lit_by[cell] {
-            Err(Fault::new(
-                format!("is lit by the bulb at {}", self.axes.name_cell(other)),
-                [cell, other],
-            ))
+            Err(Fault::new(format!("is lit by the bulb at {}", self.axes.name_cell(other)), [cell, other]))
         } else if let Some(clue) = self.full_clue_beside(cell) {
-            Err(Fault::new(
-                format!("is one bulb too many for {}", self.name_clue(clue)),
-                [cell, clue],
-            ))
+            Err(Fault::new(format!("is one bulb too many for {}", self.name_clue(clue)), [cell, clue]))
         } else {
             Ok(cell)
         }
@@ -111,10 +100,8 @@ impl Position for Gallery<'_> {
 
     fn apply(&mut self, step: Step) -> Result<u64, Fault> {
         let bulb = self.check(step)?;
-        self.bulbs_wanted -=
-            self.size().neighbours(bulb).filter_map(|next| self.still_wants(next)).count();
-        let newly_lit: Vec<usize> =
-            self.in_sight(bulb).filter(|&cell| self.is_dark(cell)).collect();
+        self.bulbs_wanted -= self.size().neighbours(bulb).filter_map(|next| self.still_wants(next)).count();
+        let newly_lit: Vec<usize> = self.in_sight(bulb).filter(|&cell| self.is_dark(cell)).collect();
         self.dark_cells -= newly_lit.len();
         for cell in newly_lit {
             self.lit_by[cell] = Some(bulb);
@@ -128,21 +115,14 @@ impl Position for Gallery<'_> {
 
     fn shortfall(&self) -> Fault {
         let dark: Vec<usize> = self.cells().filter(|&cell| self.is_dark(cell)).collect();
-        let short: Vec<usize> =
-            self.cells().filter(|&cell| self.still_wants(cell) > Some(0)).collect();
-        let names = |cells: &[usize]| {
-            listed(cells.iter().map(|&cell| self.axes.name_cell(cell)), MOST_NAMED)
-        };
+        let short: Vec<usize> = self.cells().filter(|&cell| self.still_wants(cell) > Some(0)).collect();
+        let names = |cells: &[usize]| listed(cells.iter().map(|&cell| self.axes.name_cell(cell)), MOST_NAMED);
         let mut parts = Vec::new();
         if !dark.is_empty() {
             parts.push(format!("{} at {}", counted(dark.len(), "dark cell"), names(&dark)));
         }
         if !short.is_empty() {
-            parts.push(format!(
-                "{} short of bulbs at {}",
-                counted(short.len(), "clue"),
-                names(&short)
-            ));
+            parts.push(format!("{} short of bulbs at {}", counted(short.len(), "clue"), names(&short)));
         }
         Fault::new(parts.join(", and "), dark.into_iter().chain(short))
     }
@@ -152,25 +132,15 @@ impl Position for Gallery<'_> {
         let takes_bulb: Vec<bool> = self.cells().map(|cell| self.takes_bulb(cell)).collect();
         let room = |clue| self.size().neighbours(clue).filter(|&next| takes_bulb[next]).count();
         if let Some(clue) = self.cells().find(|&cell| self.still_wants(cell) > Some(room(cell))) {
-            return Some(Fault::new(
-                format!("{} can no longer be met", self.name_clue(clue)),
-                [clue],
-            ));
+            return Some(Fault::new(format!("{} can no longer be met", self.name_clue(clue)), [clue]));
         }
-        let cell = self.cells().find(|&cell| {
-            self.is_dark(cell) && !self.in_sight(cell).any(|seen| takes_bulb[seen])
-        })?;
-        Some(Fault::new(
-            format!("no bulb can light the cell at {} any more", self.axes.name_cell(cell)),
-            [cell],
-        ))
+        let cell =
+            self.cells().find(|&cell| self.is_dark(cell) && !self.in_sight(cell).any(|seen| takes_bulb[seen]))?;
+        Some(Fault::new(format!("no bulb can light the cell at {} any more", self.axes.name_cell(cell)), [cell]))
     }
 
     fn legal_steps(&self) -> Vec<Step> {
-        self.cells()
-            .filter(|&cell| self.takes_bulb(cell))
-            .map(|cell| Step::mark(self.size(), cell))
-            .collect()
+        self.cells().filter(|&cell| self.takes_bulb(cell)).map(|cell| Step::mark(self.size(), cell)).collect()
     }
 
     fn footprint(&self, step: Step) -> Vec<usize> {
@@ -182,9 +152,7 @@ impl Position for Gallery<'_> {
             Square::Wall => Look { ground: Ground::Wall, piece: None },
             Square::Clue(wanted) => Look { ground: Ground::Wall, piece: Some(Piece::Clue(wanted)) },
             Square::White if self.is_dark(cell) => Look { ground: Ground::Dark, piece: None },
-            Square::White => {
-                Look { ground: Ground::Lit, piece: self.has_bulb(cell).then_some(Piece::Bulb) }
-            }
+            Square::White => Look { ground: Ground::Lit, piece: self.has_bulb(cell).then_some(Piece::Bulb) },
         }
     }
 }

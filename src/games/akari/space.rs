@@ -123,8 +123,7 @@ impl Space for Lightings<'_> {
     fn actions(&self, state: &[u16], into: &mut Vec<u16>) {
         let (bulbs, dark) = state.split_at(self.words);
         let is_full = |cell: usize| matches!(self.board.squares()[cell], Square::Clue(wanted) if self.bulbs_beside(bulbs, cell) == usize::from(wanted));
-        let open =
-            self.members(dark).filter(|&cell| !self.board.size().neighbours(cell).any(is_full));
+        let open = self.members(dark).filter(|&cell| !self.board.size().neighbours(cell).any(is_full));
         into.extend(open.map(|cell| cell as u16));
     }
 

@@ -7,8 +7,7 @@ use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
 use crate::diagnostic::Flaw;
 use crate::grid::Size;
 use crate::puzzle::{
-    Drawn, Effort, Fault, Game, Ground, Guide, Look, Piece, Position, Puzzle, Reading, Rereading,
-    Settings, Step, Style,
+    Drawn, Effort, Fault, Game, Ground, Guide, Look, Piece, Position, Puzzle, Reading, Rereading, Settings, Step, Style,
 };
 use crate::search::{Budget, Outcome};
 use crate::source::Snippet;
@@ -36,8 +35,7 @@ impl Game for Maze {
             return vec![Err(Flaw::new(file.span(), "the rows differ in length"))];
         }
         let size = Size { rows: rows.len(), cols: rows[0].len() };
-        let board =
-            Board { size, walls: cells.chars().map(|cell| cell == '#').collect(), start, exit };
+        let board = Board { size, walls: cells.chars().map(|cell| cell == '#').collect(), start, exit };
         let notation = MoveNotation::new(settings, NumberedMove::Counts);
         vec![Ok(Drawn::new(MazePuzzle { board, notation }, rows.join("\n")))]
     }
@@ -102,10 +100,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn next(&self, step: Step) -> Option<usize> {
-        self.board
-            .size
-            .neighbour(self.at, step.direction()?)
-            .filter(|&cell| !self.board.walls[cell])
+        self.board.size.neighbour(self.at, step.direction()?).filter(|&cell| !self.board.walls[cell])
     }
 }
 
@@ -132,11 +127,7 @@ impl Position for Walk<'_> {
     }
 
     fn legal_steps(&self) -> Vec<Step> {
-        crate::grid::Direction::ALL
-            .into_iter()
-            .map(Step::Move)
-            .filter(|&step| self.next(step).is_some())
-            .collect()
+        crate::grid::Direction::ALL.into_iter().map(Step::Move).filter(|&step| self.next(step).is_some()).collect()
     }
 
     fn footprint(&self, step: Step) -> Vec<usize> {

@@ -25,23 +25,16 @@ impl Distances {
     }
 
     fn after(&self, steps: &[Step]) -> Option<usize> {
-        steps.iter().try_fold(self.board.start, |cell, step| {
-            self.board.size.neighbour(cell, step.direction()?)
-        })
+        steps.iter().try_fold(self.board.start, |cell, step| self.board.size.neighbour(cell, step.direction()?))
     }
 
     fn closer(&self, cell: usize) -> impl Iterator<Item = (Direction, usize)> {
-        let ways = Direction::ALL
-            .into_iter()
-            .filter_map(move |way| Some((way, self.board.size.neighbour(cell, way)?)));
-        ways.filter(move |&(_, next)| {
-            self.to_exit[next].is_some() && self.to_exit[next] < self.to_exit[cell]
-        })
+        let ways = Direction::ALL.into_iter().filter_map(move |way| Some((way, self.board.size.neighbour(cell, way)?)));
+        ways.filter(move |&(_, next)| self.to_exit[next].is_some() && self.to_exit[next] < self.to_exit[cell])
     }
 
     fn count_from(&self, cell: usize) -> u64 {
-        self.closer(cell).map(|(_, next)| self.count_from(next)).sum::<u64>()
-            + u64::from(cell == self.board.exit)
+        self.closer(cell).map(|(_, next)| self.count_from(next)).sum::<u64>() + u64::from(cell == self.board.exit)
     }
 }
 
@@ -59,8 +52,7 @@ impl Guide for Distances {
 
     fn cheapest_finish(&self, steps: &[Step]) -> Option<Vec<Step>> {
         let from = self.after(steps).filter(|&cell| self.to_exit[cell].is_some())?;
-        let path =
-            std::iter::successors(self.closer(from).next(), |&(_, cell)| self.closer(cell).next());
+        let path = std::iter::successors(self.closer(from).next(), |&(_, cell)| self.closer(cell).next());
         Some(path.map(|(way, _)| Step::Move(way)).collect())
     }
 

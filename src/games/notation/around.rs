@@ -55,9 +55,8 @@ impl Ignored {
 
     pub(in crate::games) fn into_warnings(mut self) -> Vec<Flaw> {
         self.named.sort_by_key(|flaw| flaw.span.start);
-        let more = self.more.map(|(span, count)| {
-            Flaw::new(span, format!("ignored {} of text", counted(count, "more line")))
-        });
+        let more =
+            self.more.map(|(span, count)| Flaw::new(span, format!("ignored {} of text", counted(count, "more line"))));
         self.named.into_iter().chain(more).collect()
     }
 }
@@ -118,9 +117,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
             Line::Filler => self.take_filler(line)?,
             Line::Number(number) => self.take_number(number, line)?,
             Line::Steps => self.take_steps(line)?,
-            Line::Labelled { label, rest, has_steps: true } => {
-                self.take_labelled(line, label, rest)?
-            }
+            Line::Labelled { label, rest, has_steps: true } => self.take_labelled(line, label, rest)?,
             Line::Labelled { label, rest, has_steps: false } => {
                 self.begin(rank_of(label), line)?;
                 self.extend(rest)?;
@@ -141,10 +138,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
 
     fn take_number(&mut self, number: u64, line: Snippet<'a>) -> Result<(), Flaw> {
         match self.drafts.last() {
-            Some(draft)
-                if self.interruption.is_none()
-                    && self.notation.wants_number(&draft.carry, &draft.plan) =>
-            {
+            Some(draft) if self.interruption.is_none() && self.notation.wants_number(&draft.carry, &draft.plan) => {
                 return self.extend(line);
             }
             Some(draft) if !draft.plan.is_empty() => _ = self.interruption.get_or_insert(line),
@@ -162,14 +156,11 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         match (self.drafts.last(), self.interruption) {
             (None, _) => self.begin(Rank::Bare, line)?,
             (Some(draft), _) if draft.plan.is_empty() => {}
-            (Some(draft), _)
-                if draft.rank == Rank::Labelled && draft.inline && (set_apart || draft.aside) =>
-            {
+            (Some(draft), _) if draft.rank == Rank::Labelled && draft.inline && (set_apart || draft.aside) => {
                 self.begin(Rank::Bare, line)?;
             }
             (Some(_), Some(text)) => {
-                let message =
-                    format!("{} stands among the {}s, and is not one", quoted(text.text), N::STEP);
+                let message = format!("{} stands among the {}s, and is not one", quoted(text.text), N::STEP);
                 return Err(Flaw::new(text.span(), message));
             }
             (Some(_), None) => {}
@@ -177,12 +168,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         self.continue_with(line, None)
     }
 
-    fn take_labelled(
-        &mut self,
-        line: Snippet<'a>,
-        label: Snippet<'a>,
-        rest: Snippet<'a>,
-    ) -> Result<(), Flaw> {
+    fn take_labelled(&mut self, line: Snippet<'a>, label: Snippet<'a>, rest: Snippet<'a>) -> Result<(), Flaw> {
         let rank = rank_of(label);
         let mut own = Plan::default();
         if rank == Rank::Labelled && rest.text.len() < 200 {
@@ -191,8 +177,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         }
         let item_label = (own.len() == 1).then_some(label.text);
         let continues_list = self.drafts.last().is_some_and(|draft| {
-            let same_label =
-                draft.item_label.is_some_and(|last| letters(last).eq(letters(label.text)));
+            let same_label = draft.item_label.is_some_and(|last| letters(last).eq(letters(label.text)));
             let list_is_open = !draft.inline || draft.item_label.is_some();
             draft.plan.is_empty() || same_label || (N::LABELS_VARY && list_is_open)
         });
@@ -212,8 +197,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
 
     fn begin(&mut self, rank: Rank, first_line: Snippet<'a>) -> Result<(), Flaw> {
         // A heading with nothing under it was only text, unless it is the best there is.
-        if let Some(heading) =
-            self.drafts.pop_if(|draft| draft.plan.is_empty() && draft.rank != Rank::Announced)
+        if let Some(heading) = self.drafts.pop_if(|draft| draft.plan.is_empty() && draft.rank != Rank::Announced)
             && heading.rank == Rank::Labelled
         {
             self.ignored.add(heading.first_line);
@@ -237,11 +221,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         Ok(())
     }
 
-    fn continue_with(
-        &mut self,
-        steps: Snippet<'a>,
-        item_label: Option<&'a str>,
-    ) -> Result<(), Flaw> {
+    fn continue_with(&mut self, steps: Snippet<'a>, item_label: Option<&'a str>) -> Result<(), Flaw> {
         self.interruption = None;
         if let Some(draft) = self.drafts.last_mut() {
             if draft.plan.is_empty() {
@@ -277,20 +257,14 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
         let mut warnings = Vec::new();
         let answer = match (self.winner(plans)?, self.claim) {
             (Some(_), Some(claim)) => {
-                return Err(Flaw::new(
-                    claim,
-                    "the file claims that there is no solution, but also has a plan",
-                ));
+                return Err(Flaw::new(claim, "the file claims that there is no solution, but also has a plan"));
             }
             (None, Some(claim)) => Answer::Claim(claim),
             (Some(draft), None) => {
                 self.notation.finish(draft.carry)?;
-                if let Some((length, line)) =
-                    draft.declared.filter(|&(n, _)| n != draft.plan.len() as u64)
-                {
+                if let Some((length, line)) = draft.declared.filter(|&(n, _)| n != draft.plan.len() as u64) {
                     let actual = counted(draft.plan.len(), N::STEP);
-                    let message =
-                        format!("the declared length is {length}, but the plan has {actual}");
+                    let message = format!("the declared length is {length}, but the plan has {actual}");
                     warnings.push(Flaw::new(line.span(), message));
                 }
                 Answer::Plan(draft.plan)
@@ -326,8 +300,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
             let outranked = other.rank == Rank::Labelled
                 && (best.rank == Rank::Announced || (best.rank == Rank::Bare && other.inline));
             if !outranked {
-                let later =
-                    [best.first_line, other.first_line].into_iter().max_by_key(|line| line.start);
+                let later = [best.first_line, other.first_line].into_iter().max_by_key(|line| line.start);
                 return Err(two_plans(later.unwrap_or(other.first_line)));
             }
             self.ignored.add(other.first_line);
@@ -337,10 +310,7 @@ impl<'a, N: Notation> Reader<'a, '_, N> {
 }
 
 fn two_plans(second: Snippet<'_>) -> Flaw {
-    Flaw::new(
-        second.span(),
-        "a second plan starts here: hand in only one, or label only one `solution:`",
-    )
+    Flaw::new(second.span(), "a second plan starts here: hand in only one, or label only one `solution:`")
 }
 
 fn rank_of(label: Snippet<'_>) -> Rank {
@@ -352,8 +322,7 @@ fn letters(label: &str) -> impl Iterator<Item = char> {
 }
 
 fn is_move_order(steps: &[Step]) -> bool {
-    steps.len() == 4
-        && Direction::ALL.iter().all(|&direction| steps.contains(&Step::Move(direction)))
+    steps.len() == 4 && Direction::ALL.iter().all(|&direction| steps.contains(&Step::Move(direction)))
 }
 
 fn is_capitalised_word(text: &str) -> bool {

@@ -60,10 +60,7 @@ impl Words {
     }
 
     /// The moves in a word, each with its text: one name, a string of letters, or names run together.
-    pub(super) fn split<'a>(
-        &'a self,
-        word: Snippet<'a>,
-    ) -> impl Iterator<Item = Option<(Direction, Snippet<'a>)>> {
+    pub(super) fn split<'a>(&'a self, word: Snippet<'a>) -> impl Iterator<Item = Option<(Direction, Snippet<'a>)>> {
         let is_one_name = self.whole(word.text).is_some();
         let is_letters = !is_one_name && word.text.chars().all(|c| self.letter(c).is_some());
         let mut rest = word;
@@ -92,21 +89,14 @@ impl Words {
     /// Whether `word` is one slip of the fingers away from a name.
     pub(super) fn is_near_miss(&self, word: &str) -> bool {
         (2..40).contains(&word.len())
-            && self.all().any(|(name, _)| {
-                name.len() > 1 && strsim::damerau_levenshtein(&word.to_lowercase(), name) == 1
-            })
+            && self
+                .all()
+                .any(|(name, _)| name.len() > 1 && strsim::damerau_levenshtein(&word.to_lowercase(), name) == 1)
     }
 
-    fn longest_name(
-        &self,
-        text: &str,
-        usable: impl Fn(&str) -> bool,
-    ) -> Option<(Direction, usize)> {
-        let starts_text = |name: &str| {
-            text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
-        };
-        let name =
-            self.all().map(|(name, _)| name).filter(|name| usable(name) && starts_text(name));
+    fn longest_name(&self, text: &str, usable: impl Fn(&str) -> bool) -> Option<(Direction, usize)> {
+        let starts_text = |name: &str| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+        let name = self.all().map(|(name, _)| name).filter(|name| usable(name) && starts_text(name));
         let name = name.max_by_key(|name| name.len())?;
         Some((self.whole(name)?, name.len()))
     }
@@ -119,10 +109,7 @@ impl Words {
         self.longest_name(text, |name| !name.chars().all(is_word_letter)).map(|(_, width)| width)
     }
 
-    pub(super) fn tokens<'a>(
-        &'a self,
-        line: Snippet<'a>,
-    ) -> impl Iterator<Item = (Kind, Snippet<'a>)> {
+    pub(super) fn tokens<'a>(&'a self, line: Snippet<'a>) -> impl Iterator<Item = (Kind, Snippet<'a>)> {
         let bullet = ["* ", "•"].into_iter().find(|bullet| line.text.starts_with(bullet));
         let mut at = bullet.filter(|_| self.sign_width(line.text).is_none()).map_or(0, str::len);
         std::iter::from_fn(move || {
@@ -157,11 +144,7 @@ impl Words {
         let after = &rest[width..];
         let follows_move = before.ends_with(|c| is_word_letter(c) || c == ')' || c == '(');
         let kind = match after.chars().next() {
-            Some(next)
-                if is_word_letter(next) || next == '(' || self.sign_width(after).is_some() =>
-            {
-                Kind::Count(value)
-            }
+            Some(next) if is_word_letter(next) || next == '(' || self.sign_width(after).is_some() => Kind::Count(value),
             Some('.' | ':') if digits(&after[1..]) == 0 => Kind::Numbering,
             Some(')' | ']') if !before.ends_with(is_word_letter) => Kind::Numbering,
             None if follows_move => Kind::CutCount(value),

@@ -36,8 +36,7 @@ pub(in crate::games) trait Notation {
     fn shape(&self, text: Snippet<'_>) -> Shape;
 
     /// Adds the steps in `text`, which is [`Shape::Steps`], filler or a lone number.
-    fn read(&self, text: Snippet<'_>, carry: &mut Self::Carry, plan: &mut Plan)
-    -> Result<(), Flaw>;
+    fn read(&self, text: Snippet<'_>, carry: &mut Self::Carry, plan: &mut Plan) -> Result<(), Flaw>;
 
     /// Whether a lone number on the next line would belong to the plan.
     fn wants_number(&self, carry: &Self::Carry, plan: &Plan) -> bool;
@@ -60,15 +59,8 @@ pub(super) enum Line<'a> {
     Prose,
 }
 
-const CLAIMS: [&str; 7] = [
-    "-1",
-    "unsolvable",
-    "impossible",
-    "no solution",
-    "no solution possible",
-    "unsolvable puzzle",
-    "not solvable",
-];
+const CLAIMS: [&str; 7] =
+    ["-1", "unsolvable", "impossible", "no solution", "no solution possible", "unsolvable puzzle", "not solvable"];
 
 const PLAN_WORDS: [&str; 4] = ["solution", "plan", "path", "moves"];
 
@@ -120,9 +112,7 @@ pub(super) fn classify<'a>(notation: &impl Notation, line: Snippet<'a>) -> Resul
         (Some(flaw), _) | (None, Shape::Broken(flaw)) => Err(flaw),
         (None, Shape::Steps) => Ok(Line::Steps),
         (None, Shape::Filler) => Ok(Line::Filler),
-        (None, Shape::Prose) => {
-            Ok(line.text.trim_end_matches(',').parse().map_or(Line::Prose, Line::Number))
-        }
+        (None, Shape::Prose) => Ok(line.text.trim_end_matches(',').parse().map_or(Line::Prose, Line::Number)),
     }
 }
 
@@ -130,9 +120,8 @@ pub(super) fn classify<'a>(notation: &impl Notation, line: Snippet<'a>) -> Resul
 fn label_splits(line: Snippet<'_>) -> impl Iterator<Item = (Snippet<'_>, Snippet<'_>)> {
     let head = line.before(line.text.floor_char_boundary(LONGEST_LABEL)).text;
     let at_signs = head.match_indices([':', '=']).map(|(at, _)| at).take(4);
-    let after_plan_word = head
-        .find(' ')
-        .filter(|&at| PLAN_WORDS.iter().any(|word| head[..at].eq_ignore_ascii_case(word)));
+    let after_plan_word =
+        head.find(' ').filter(|&at| PLAN_WORDS.iter().any(|word| head[..at].eq_ignore_ascii_case(word)));
     at_signs
         .chain(after_plan_word)
         .map(move |at| (line.before(at), line.after(at + 1).trim()))
@@ -146,9 +135,7 @@ fn is_claim(text: &str) -> bool {
     let text = text.trim_matches(['"', '\'']).trim_end_matches(['.', '!']);
     CLAIMS.iter().any(|claim| {
         let mut words = text.split_whitespace();
-        claim
-            .split(' ')
-            .all(|word| words.next().is_some_and(|typed| typed.eq_ignore_ascii_case(word)))
+        claim.split(' ').all(|word| words.next().is_some_and(|typed| typed.eq_ignore_ascii_case(word)))
             && words.next().is_none()
     })
 }

@@ -155,16 +155,15 @@ impl Notation for MoveNotation {
                     }
                 }
                 Kind::CutCount(_) if unknown > 0 => lone_numbers += 1,
-                Kind::Count(_) | Kind::CutCount(_) | Kind::Numbering | Kind::Open | Kind::Close => {
-                }
+                Kind::Count(_) | Kind::CutCount(_) | Kind::Numbering | Kind::Open | Kind::Close => {}
             }
         }
         if let Some(last) = number {
             lone_numbers += 1;
             first_fault.get_or_insert_with(|| lone_number(last));
         }
-        let only_slips = unknown == near_misses
-            && (named_moves > 0 || (unknown == 1 && moves == 0 && lone_numbers == 0));
+        let only_slips =
+            unknown == near_misses && (named_moves > 0 || (unknown == 1 && moves == 0 && lone_numbers == 0));
         match first_fault {
             None if moves > 0 => Shape::Steps,
             None => Shape::Filler,
@@ -179,16 +178,11 @@ impl Notation for MoveNotation {
             match (kind, carry.count) {
                 (Kind::Word, _) => self.read_word(token, number.take(), carry, plan)?,
                 // The rest of a run length that the line before began.
-                (
-                    Kind::Count(low) | Kind::CutCount(low) | Kind::Number(low),
-                    Some((high, digits)),
-                ) => {
+                (Kind::Count(low) | Kind::CutCount(low) | Kind::Number(low), Some((high, digits))) => {
                     let shift = 10u64.saturating_pow(token.text.len() as u32);
                     carry.count = Some((high.saturating_mul(shift).saturating_add(low), digits));
                 }
-                (Kind::Count(times) | Kind::CutCount(times), None) => {
-                    carry.count = Some((times, token.span()))
-                }
+                (Kind::Count(times) | Kind::CutCount(times), None) => carry.count = Some((times, token.span())),
                 (Kind::Number(value), None) => number = Some((value, token)),
                 (Kind::Open, _) if carry.brackets.len() == MAX_BRACKET_DEPTH => {
                     return Err(Flaw::new(token.span(), TOO_DEEP));
@@ -234,9 +228,7 @@ fn nothing_to_repeat(digits: Span) -> Flaw {
 
 fn lone_number(digits: Snippet<'_>) -> Flaw {
     let number = quoted(digits.text);
-    let message = format!(
-        "{number} is neither numbering nor a run length, which touches its move, as in `3r`"
-    );
+    let message = format!("{number} is neither numbering nor a run length, which touches its move, as in `3r`");
     Flaw::new(digits.span(), message)
 }
 

@@ -6,16 +6,13 @@ use crate::source::Source;
 fn reading(text: &str, settings: &Settings) -> Result<Reading, String> {
     let source = Source::new("plan", text);
     let notation = MoveNotation::new(settings, NumberedMove::Counts);
-    read_answer(&notation, source.whole().lines())
-        .map_err(|flaw| flaw.in_source(&source).to_string())
+    read_answer(&notation, source.whole().lines()).map_err(|flaw| flaw.in_source(&source).to_string())
 }
 
 fn read_with(text: &str, settings: &Settings) -> Result<String, String> {
     Ok(match reading(text, settings)?.answer {
         Answer::Claim(_) => "claim".to_owned(),
-        Answer::Plan(plan) => {
-            plan.steps().iter().map(|step| step.direction().unwrap().letter()).collect()
-        }
+        Answer::Plan(plan) => plan.steps().iter().map(|step| step.direction().unwrap().letter()).collect(),
     })
 }
 
@@ -69,13 +66,10 @@ fn run_lengths_survive_wrapping_at_any_point() {
 
 #[test]
 fn claims_and_empty_plans() {
-    for text in
-        ["-1", "NO SOLUTION.", "Result: unsolvable", "order: RDUL\nNot solvable", "path: []\n-1"]
-    {
+    for text in ["-1", "NO SOLUTION.", "Result: unsolvable", "order: RDUL\nNot solvable", "path: []\n-1"] {
         assert_eq!(read(text).as_deref(), Ok("claim"), "{text}");
     }
-    for text in ["", "# later\n\n", "0", "[]", "path_to_goal: []\ncost: 0", "order: RDUL\npath: []"]
-    {
+    for text in ["", "# later\n\n", "0", "[]", "path_to_goal: []\ncost: 0", "order: RDUL\npath: []"] {
         assert_eq!(read(text).as_deref(), Ok(""), "{text}");
     }
 }
@@ -125,10 +119,7 @@ fn what_is_passed_over_is_named() {
 #[test]
 fn a_course_s_words_win_and_written_plans_respect_them() {
     let words = [("arriba", Direction::Up), ("d", Direction::Right), ("←", Direction::Left)];
-    let settings = Settings {
-        words: words.map(|(word, to)| (word.to_owned(), to)).into(),
-        ..Settings::default()
-    };
+    let settings = Settings { words: words.map(|(word, to)| (word.to_owned(), to)).into(), ..Settings::default() };
     assert_eq!(read_with("ARRIBA dd 2← down", &settings).as_deref(), Ok("urrlld"));
     let notation = MoveNotation::new(&settings, NumberedMove::Counts);
     let written = notation.write(Direction::ALL.into_iter().map(|direction| (direction, false)));

@@ -33,8 +33,7 @@ impl Board {
         boxes.sort_unstable();
         boxes.dedup();
         let goals = terrain.iter().filter(|&&ground| ground == Terrain::Goal).count();
-        let on_floor =
-            |&cell: &usize| terrain.get(cell).is_some_and(|&ground| ground != Terrain::Wall);
+        let on_floor = |&cell: &usize| terrain.get(cell).is_some_and(|&ground| ground != Terrain::Wall);
         let mut faults = Vec::new();
         match players.len() {
             0 => faults.push("no player".to_owned()),

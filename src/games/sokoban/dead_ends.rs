@@ -10,12 +10,9 @@ use crate::text::counted;
 const AXES: [Direction; 2] = [Direction::Up, Direction::Left];
 
 pub(super) fn explain(board: &Board, has_box: &[bool], player: usize) -> Option<Fault> {
-    let strays: Vec<usize> = (0..has_box.len())
-        .filter(|&cell| has_box[cell] && board.terrain()[cell] != Terrain::Goal)
-        .collect();
-    let walled = |cell, axis: Direction| {
-        floor(board, cell, axis).and(floor(board, cell, axis.opposite())).is_none()
-    };
+    let strays: Vec<usize> =
+        (0..has_box.len()).filter(|&cell| has_box[cell] && board.terrain()[cell] != Terrain::Goal).collect();
+    let walled = |cell, axis: Direction| floor(board, cell, axis).and(floor(board, cell, axis.opposite())).is_none();
     if let Some(&cell) = strays.iter().find(|&&cell| AXES.iter().all(|&axis| walled(cell, axis))) {
         return Some(Fault::new("a box is in a corner that is not a goal", [cell]));
     }
@@ -23,10 +20,7 @@ pub(super) fn explain(board: &Board, has_box: &[bool], player: usize) -> Option<
     if let Some(&cell) = strays.iter().find(|&&cell| !live[cell]) {
         let by_wall = AXES.iter().any(|&axis| walled(cell, axis));
         let place = if by_wall { "against a wall, where" } else { "on a square from which" };
-        return Some(Fault::new(
-            format!("a box is {place} no pushes can bring it to a goal"),
-            [cell],
-        ));
+        return Some(Fault::new(format!("a box is {place} no pushes can bring it to a goal"), [cell]));
     }
     let frozen = frozen_boxes(board, has_box);
     if let Some(&cell) = strays.iter().find(|&&cell| frozen[cell]) {
@@ -39,15 +33,11 @@ pub(super) fn explain(board: &Board, has_box: &[bool], player: usize) -> Option<
         ));
     }
     // Frozen boxes are walls from now on.
-    let reachable = board
-        .size()
-        .flood([player], |_, next| board.terrain()[next] != Terrain::Wall && !frozen[next]);
+    let reachable = board.size().flood([player], |_, next| board.terrain()[next] != Terrain::Wall && !frozen[next]);
     if let Some(&cell) = strays.iter().find(|&&cell| !reachable[cell]) {
         return Some(Fault::new("a box is shut off behind boxes that can no longer move", [cell]));
     }
-    let is_lost_goal = |&cell: &usize| {
-        board.terrain()[cell] == Terrain::Goal && !has_box[cell] && !reachable[cell]
-    };
+    let is_lost_goal = |&cell: &usize| board.terrain()[cell] == Terrain::Goal && !has_box[cell] && !reachable[cell];
     let goal = (0..has_box.len()).find(is_lost_goal)?;
     Some(Fault::new("a goal is shut off behind boxes that can no longer move", [goal]))
 }

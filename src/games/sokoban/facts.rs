@@ -10,8 +10,7 @@ pub(super) fn of(board: &Board) -> Facts {
     let floor: Vec<usize> = (0..size.area()).filter(|&cell| inside[cell]).collect();
     let live = dead_ends::live_squares(board);
     let dead: Vec<usize> = floor.iter().copied().filter(|&cell| !live[cell]).collect();
-    let places: Vec<Vec<usize>> =
-        dead.iter().map(|&cell| <[usize; 2]>::from(size.row_col(cell)).to_vec()).collect();
+    let places: Vec<Vec<usize>> = dead.iter().map(|&cell| <[usize; 2]>::from(size.row_col(cell)).to_vec()).collect();
     let legend = match dead.len() {
         0 => "0".to_owned(),
         count => format!("{count}, in brackets: no box gets from there to a goal"),
@@ -19,8 +18,7 @@ pub(super) fn of(board: &Board) -> Facts {
     let mut has_box = vec![false; size.area()];
     board.boxes().iter().for_each(|&cell| has_box[cell] = true);
     Facts {
-        argument: dead_ends::explain(board, &has_box, board.player())
-            .map(|why| (false, why.message)),
+        argument: dead_ends::explain(board, &has_box, board.player()).map(|why| (false, why.message)),
         measures: vec![
             Measure::count("boxes", board.boxes().len()),
             Measure::count("floor_cells", floor.len()),

@@ -53,9 +53,7 @@ pub(super) fn new(order: &Order) -> Result<Box<dyn Generator>, String> {
         Some(range) if *range.start() > DEEPEST_LAYER => {
             Err(format!("the optimum is past the limit of {DEEPEST_LAYER}"))
         }
-        _ => {
-            Ok(Box::new(Puller { size, boxes, metric: order.settings.metric.unwrap_or_default() }))
-        }
+        _ => Ok(Box::new(Puller { size, boxes, metric: order.settings.metric.unwrap_or_default() })),
     }
 }
 
@@ -64,11 +62,7 @@ impl Generator for Puller {
         PROOF_NODES
     }
 
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        bench: &mut Bench,
-    ) -> Result<Option<Sketch>, Stop> {
+    fn draft(&self, optimum: Option<&RangeInclusive<u64>>, bench: &mut Bench) -> Result<Option<Sketch>, Stop> {
         let Some(room) = rooms::solved(self.size, self.boxes, bench) else { return Ok(None) };
         let per_box = if self.metric == Metric::Moves { 20 } else { 6 };
         let (least, target) = match optimum {
@@ -81,9 +75,7 @@ impl Generator for Puller {
         let mut search = Pulls::new(&room, self.metric);
         let (mut depth, mut chosen) = (0, None);
         // Past a cut, a position's depth overstates its optimum, so the search goes further.
-        while depth < target + if search.is_exact { 0 } else { target / 4 }
-            && search.deepen(bench)?
-        {
+        while depth < target + if search.is_exact { 0 } else { target / 4 } && search.deepen(bench)? {
             depth += 1;
             chosen = search.best().filter(|_| depth >= least).or(chosen);
         }
@@ -97,8 +89,7 @@ impl Generator for Puller {
         let Ok(board) = board else { return Ok(None) };
         let mut position = Warehouse::new(&board, self.metric);
         if !search.is_exact && optimum.is_some() {
-            let outcome =
-                bench.solve(PROOF_NODES, |budget| solver::solve(&board, self.metric, budget))?;
+            let outcome = bench.solve(PROOF_NODES, |budget| solver::solve(&board, self.metric, budget))?;
             let Outcome::Optimal { mut cost, plan } = outcome else { return Ok(None) };
             // What is left of an optimal plan is optimal.
             let mut plan = plan.into_iter();
@@ -160,15 +151,7 @@ impl<'a> Pulls<'a> {
         let mut boxes = [0; MOST_BOXES];
         boxes.iter_mut().zip(room.boxes()).for_each(|(place, &cell)| *place = cell as u16);
         let hash = room.boxes().iter().fold(0, |hash, &cell| hash ^ box_hash(cell as u16));
-        let solved = |cell: usize| Spot {
-            boxes,
-            player: cell as u16,
-            held: None,
-            turns: 0,
-            pulls: 0,
-            astray: 0,
-            hash,
-        };
+        let solved = |cell: usize| Spot { boxes, player: cell as u16, held: None, turns: 0, pulls: 0, astray: 0, hash };
         let free = (0..room.size().area()).filter(|&cell| room.terrain()[cell] == Terrain::Floor);
         let layer: Vec<Spot> = free.map(solved).collect();
         let seen = layer.iter().map(Spot::key).collect();
@@ -189,9 +172,7 @@ impl<'a> Pulls<'a> {
                 let walked = self.walked(spot, way);
                 let pulled = walked.and_then(|walked| self.pulled(walked, spot.player, way));
                 let steps = [walked.filter(|_| self.metric == Metric::Moves), pulled];
-                next.extend(
-                    steps.into_iter().flatten().filter(|step| self.seen.insert(step.key())),
-                );
+                next.extend(steps.into_iter().flatten().filter(|step| self.seen.insert(step.key())));
             }
         }
         // Where only pushes count, a walk stays in its layer.

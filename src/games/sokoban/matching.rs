@@ -83,9 +83,7 @@ impl Matching {
         while let Some(holder) = self.columns[at].holder {
             self.columns[at].is_in_tree = true;
             let mut nearest = (i64::MAX, spare);
-            for (goal, column) in
-                self.columns.iter_mut().enumerate().filter(|(_, own)| !own.is_in_tree)
-            {
+            for (goal, column) in self.columns.iter_mut().enumerate().filter(|(_, own)| !own.is_in_tree) {
                 let pushes = i64::from(self.pushes[goal][usize::from(boxes[holder])]);
                 let slack = pushes - self.box_prices[holder] - column.price;
                 if slack < column.slack {

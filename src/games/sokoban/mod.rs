@@ -14,8 +14,8 @@ mod space;
 use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
 use crate::diagnostic::Flaw;
 use crate::puzzle::{
-    Drawn, Effort, Facts, Game, Generator, Guide, Metric, Order, Position, Puzzle, Reading,
-    Rereading, Searchable, Settings, Slip, Step, Style,
+    Drawn, Effort, Facts, Game, Generator, Guide, Metric, Order, Position, Puzzle, Reading, Rereading, Searchable,
+    Settings, Slip, Step, Style,
 };
 use crate::search::{Budget, Outcome};
 use crate::source::Snippet;
@@ -82,8 +82,7 @@ impl Puzzle for SokobanPuzzle {
 
     fn write_plan(&self, steps: &[Step]) -> String {
         let mut pushes = Warehouse::new(&self.board, Metric::Pushes);
-        let moves =
-            steps.iter().filter_map(|&step| Some((step.direction()?, pushes.apply(step) == Ok(1))));
+        let moves = steps.iter().filter_map(|&step| Some((step.direction()?, pushes.apply(step) == Ok(1))));
         self.notation.write(moves)
     }
 
@@ -113,21 +112,12 @@ impl Puzzle for SokobanPuzzle {
 
     fn rereadings(&self) -> Vec<Rereading> {
         let (metric, message) = match self.metric {
-            Metric::Moves => {
-                (Metric::Pushes, "the plan has the fewest pushes, but here every move counts")
-            }
-            Metric::Pushes => {
-                (Metric::Moves, "the plan has the fewest moves, but here only pushes count")
-            }
+            Metric::Moves => (Metric::Pushes, "the plan has the fewest pushes, but here every move counts"),
+            Metric::Pushes => (Metric::Moves, "the plan has the fewest moves, but here only pushes count"),
         };
-        let mut rereadings = move_rereadings(
-            "the plan works with every move turned round: a direction names where the player goes",
-        );
-        rereadings.push(Rereading::of_rules(
-            Slip::OtherMetric,
-            message,
-            Self { metric, ..self.clone() },
-        ));
+        let mut rereadings =
+            move_rereadings("the plan works with every move turned round: a direction names where the player goes");
+        rereadings.push(Rereading::of_rules(Slip::OtherMetric, message, Self { metric, ..self.clone() }));
         rereadings
     }
 }

@@ -8,25 +8,17 @@ use crate::puzzle::Bench;
 pub(super) fn solved(size: Size, boxes: usize, bench: &mut Bench) -> Option<Board> {
     let is_floor = floor(size, bench)?;
     let next = |cell, way| size.neighbour(cell, way).filter(|&next| is_floor[next]);
-    let takes_a_push = |cell| {
-        Direction::ALL
-            .into_iter()
-            .any(|way| next(cell, way).and_then(|from| next(from, way)).is_some())
-    };
-    let mut goals: Vec<usize> =
-        (0..size.area()).filter(|&cell| is_floor[cell] && takes_a_push(cell)).collect();
+    let takes_a_push =
+        |cell| Direction::ALL.into_iter().any(|way| next(cell, way).and_then(|from| next(from, way)).is_some());
+    let mut goals: Vec<usize> = (0..size.area()).filter(|&cell| is_floor[cell] && takes_a_push(cell)).collect();
     let centre = bench.pick(&goals)?;
     let scatter = 2 + bench.random.below(4 + boxes);
-    let mut ranked: Vec<(usize, usize)> = goals
-        .iter()
-        .map(|&cell| (size.distance(centre, cell) + bench.random.below(scatter), cell))
-        .collect();
+    let mut ranked: Vec<(usize, usize)> =
+        goals.iter().map(|&cell| (size.distance(centre, cell) + bench.random.below(scatter), cell)).collect();
     ranked.sort_unstable();
     goals = ranked.get(..boxes)?.iter().map(|&(_, cell)| cell).collect();
-    let mut terrain: Vec<Terrain> = is_floor
-        .iter()
-        .map(|&is_floor| if is_floor { Terrain::Floor } else { Terrain::Wall })
-        .collect();
+    let mut terrain: Vec<Terrain> =
+        is_floor.iter().map(|&is_floor| if is_floor { Terrain::Floor } else { Terrain::Wall }).collect();
     goals.iter().for_each(|&goal| terrain[goal] = Terrain::Goal);
     let player = terrain.iter().position(|&ground| ground == Terrain::Floor)?;
     Board::new(size, terrain, goals, &[player]).ok()

@@ -27,8 +27,7 @@ impl<'a> Warehouse<'a> {
         for &cell in board.boxes() {
             has_box[cell] = true;
         }
-        let boxes_off_goal =
-            board.boxes().iter().filter(|&&cell| board.terrain()[cell] != Terrain::Goal).count();
+        let boxes_off_goal = board.boxes().iter().filter(|&&cell| board.terrain()[cell] != Terrain::Goal).count();
         Self { board, metric, player: board.player(), has_box, boxes_off_goal }
     }
 
@@ -50,12 +49,8 @@ impl<'a> Warehouse<'a> {
         }
         match size.neighbour(next, direction) {
             None => Err(Fault::new("pushes a box off the board", [next])),
-            Some(beyond) if is_wall(beyond) => {
-                Err(Fault::new("pushes a box into a wall", [next, beyond]))
-            }
-            Some(beyond) if self.has_box[beyond] => {
-                Err(Fault::new("pushes a box into another box", [next, beyond]))
-            }
+            Some(beyond) if is_wall(beyond) => Err(Fault::new("pushes a box into a wall", [next, beyond])),
+            Some(beyond) if self.has_box[beyond] => Err(Fault::new("pushes a box into another box", [next, beyond])),
             Some(beyond) => Ok(Outcome { player: next, pushed_to: Some(beyond) }),
         }
     }
@@ -65,10 +60,8 @@ impl<'a> Warehouse<'a> {
         let size = self.board.size();
         let (row, col) = size.row_col(cell);
         let around = |at: usize, end: usize| at.saturating_sub(1)..(at + 2).min(end);
-        around(row, size.rows).any(|row| {
-            around(col, size.cols)
-                .any(|col| self.board.terrain()[size.cell(row, col)] != Terrain::Wall)
-        })
+        around(row, size.rows)
+            .any(|row| around(col, size.cols).any(|col| self.board.terrain()[size.cell(row, col)] != Terrain::Wall))
     }
 }
 
@@ -95,8 +88,7 @@ impl Position for Warehouse<'_> {
     }
 
     fn shortfall(&self) -> Fault {
-        let stray =
-            (0..self.has_box.len()).filter(|&cell| self.has_box[cell] && !self.is_goal(cell));
+        let stray = (0..self.has_box.len()).filter(|&cell| self.has_box[cell] && !self.is_goal(cell));
         Fault::new(format!("{} not on a goal", counted(self.boxes_off_goal, "box")), stray)
     }
 
@@ -105,11 +97,7 @@ impl Position for Warehouse<'_> {
     }
 
     fn legal_steps(&self) -> Vec<Step> {
-        Direction::ALL
-            .into_iter()
-            .filter(|&direction| self.try_move(direction).is_ok())
-            .map(Step::Move)
-            .collect()
+        Direction::ALL.into_iter().filter(|&direction| self.try_move(direction).is_ok()).map(Step::Move).collect()
     }
 
     fn footprint(&self, step: Step) -> Vec<usize> {
@@ -124,11 +112,7 @@ impl Position for Warehouse<'_> {
             Terrain::Floor => Ground::Floor,
             Terrain::Goal => Ground::Goal,
         };
-        let piece = if cell == self.player {
-            Some(Piece::Player)
-        } else {
-            self.has_box[cell].then_some(Piece::Box)
-        };
+        let piece = if cell == self.player { Some(Piece::Player) } else { self.has_box[cell].then_some(Piece::Box) };
         Look { ground, piece }
     }
 }

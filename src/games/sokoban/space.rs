@@ -70,16 +70,15 @@ impl<'a> Floorplan<'a> {
     }
 
     fn can_push(&self, state: &[u16], (cell, direction): Action) -> bool {
-        self.exits.next(cell, direction).is_some_and(|next| {
-            state[1..].binary_search(&next).is_ok() && self.free(state, next, direction).is_some()
-        })
+        self.exits
+            .next(cell, direction)
+            .is_some_and(|next| state[1..].binary_search(&next).is_ok() && self.free(state, next, direction).is_some())
     }
 
     /// The cells that the player can walk to, in order.
     fn region(&self, state: &[u16]) -> impl Iterator<Item = u16> + use<> {
-        let is_open = |_, cell: usize| {
-            self.board.terrain()[cell] != Terrain::Wall && !state[1..].contains(&(cell as u16))
-        };
+        let is_open =
+            |_, cell: usize| self.board.terrain()[cell] != Terrain::Wall && !state[1..].contains(&(cell as u16));
         let reached = self.board.size().flood([usize::from(state[0])], is_open);
         (0..reached.len()).filter(move |&cell| reached[cell]).map(|cell| cell as u16)
     }
@@ -94,9 +93,7 @@ impl<'a> Floorplan<'a> {
         let Some(next) = self.exits.next(cell, direction) else { return };
         state[0] = next;
         let boxes = &mut state[1..];
-        if let (Ok(place), Some(beyond)) =
-            (boxes.binary_search(&next), self.exits.next(next, direction))
-        {
+        if let (Ok(place), Some(beyond)) = (boxes.binary_search(&next), self.exits.next(next, direction)) {
             boxes[place] = beyond;
             boxes.sort_unstable();
         }
@@ -130,19 +127,13 @@ impl<'a> Floorplan<'a> {
                 let slides = |cell, way: Direction| {
                     self.exits.next(cell, way).and(self.exits.next(cell, way.opposite())).is_some()
                 };
-                let is_live = |cell| {
-                    self.is_on_goal(cell)
-                        || slides(cell, Direction::Up)
-                        || slides(cell, Direction::Left)
-                };
+                let is_live =
+                    |cell| self.is_on_goal(cell) || slides(cell, Direction::Up) || slides(cell, Direction::Left);
                 cells.map(|cell| is_live(cell).then_some(0)).collect()
             }
-            Rule::DeadSquares => {
-                live_squares(self.board).into_iter().map(|is_live| is_live.then_some(0)).collect()
-            }
+            Rule::DeadSquares => live_squares(self.board).into_iter().map(|is_live| is_live.then_some(0)).collect(),
             Rule::Manhattan | Rule::Matching => {
-                let mut queue: VecDeque<usize> =
-                    cells.filter(|&cell| self.is_on_goal(cell)).map(usize::from).collect();
+                let mut queue: VecDeque<usize> = cells.filter(|&cell| self.is_on_goal(cell)).map(usize::from).collect();
                 let mut distances = vec![None; size.area()];
                 queue.iter().for_each(|&goal| distances[goal] = Some(0));
                 while let Some(cell) = queue.pop_front() {
@@ -183,12 +174,14 @@ impl Space for Floorplan<'_> {
     fn actions(&self, state: &[u16], into: &mut Vec<Action>) {
         let from = |cell: u16| Direction::ALL.map(|direction| (cell, direction));
         match self.metric {
-            Metric::Moves => into.extend(from(state[0]).into_iter().filter(|&action| {
-                self.free(state, action.0, action.1).is_some() || self.can_push(state, action)
-            })),
-            Metric::Pushes => into.extend(
-                self.region(state).flat_map(from).filter(|&action| self.can_push(state, action)),
+            Metric::Moves => into.extend(
+                from(state[0])
+                    .into_iter()
+                    .filter(|&action| self.free(state, action.0, action.1).is_some() || self.can_push(state, action)),
             ),
+            Metric::Pushes => {
+                into.extend(self.region(state).flat_map(from).filter(|&action| self.can_push(state, action)))
+            }
         }
     }
 
@@ -199,8 +192,7 @@ impl Space for Floorplan<'_> {
 
     fn estimator(&self, rule: Rule) -> impl FnMut(&[u16]) -> Option<u32> {
         let prices = self.prices(rule);
-        let mut matching =
-            matches!(rule, Rule::Matching).then(|| Matching::new(self.board)).flatten();
+        let mut matching = matches!(rule, Rule::Matching).then(|| Matching::new(self.board)).flatten();
         move |state| match &mut matching {
             Some(matching) => matching.cheapest(&state[1..]),
             None => state[1..].iter().map(|&cell| prices[usize::from(cell)]).sum(),

@@ -52,8 +52,7 @@ pub(super) fn check_tiles(size: Size, tiles: &[u16]) -> Result<(), String> {
     if tiles.len() != size.area() {
         return Err(format!("has {} cells, but {size} takes {}", tiles.len(), size.area()));
     }
-    let name =
-        |tile: usize| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
+    let name = |tile: usize| if tile == 0 { "the blank".to_owned() } else { format!("tile {tile}") };
     let mut seen = vec![false; tiles.len()];
     let mut fault = None;
     for tile in tiles.iter().map(|&tile| usize::from(tile)) {
@@ -62,9 +61,7 @@ pub(super) fn check_tiles(size: Size, tiles: &[u16]) -> Result<(), String> {
             Some(_) => _ = fault.get_or_insert_with(|| format!("has {} twice", name(tile))),
             None => {
                 let last = tiles.len() - 1;
-                fault.get_or_insert_with(|| {
-                    format!("has tile {tile}, where {size} has 1 to {last}")
-                });
+                fault.get_or_insert_with(|| format!("has tile {tile}, where {size} has 1 to {last}"));
             }
         }
     }

@@ -14,8 +14,7 @@ pub(super) fn of(puzzle: &TilesPuzzle) -> Facts {
     let rows = |tiles: &[u16]| json!(tiles.chunks(size.cols).collect::<Vec<_>>());
     let (mut neighbours, mut scenes) = (Vec::<Value>::new(), Vec::new());
     for step in puzzle.start().legal_steps() {
-        let (mut position, mut tiles, name) =
-            (puzzle.start(), start.to_vec(), puzzle.name_step(step));
+        let (mut position, mut tiles, name) = (puzzle.start(), start.to_vec(), puzzle.name_step(step));
         if let (&[from, to], Ok(_)) = (&position.footprint(step)[..], position.apply(step)) {
             tiles.swap(from, to);
             neighbours.push(json!({"move": name, "board": rows(&tiles)}));
@@ -23,9 +22,7 @@ pub(super) fn of(puzzle: &TilesPuzzle) -> Facts {
         }
     }
     let cycles = cycles(board);
-    let spell = |cycle: &Vec<u16>| {
-        format!("({})", cycle.iter().map(u16::to_string).collect::<Vec<_>>().join(" "))
-    };
+    let spell = |cycle: &Vec<u16>| format!("({})", cycle.iter().map(u16::to_string).collect::<Vec<_>>().join(" "));
     let spelled = match cycles.len() {
         0 => "none".to_owned(),
         count => {
@@ -47,11 +44,7 @@ pub(super) fn of(puzzle: &TilesPuzzle) -> Facts {
             Measure::count("inversions", inversions(board, |place| place)),
             Measure::count("snake_inversions", inversions(board, snake)),
             Measure::worded("cycles", cycles, spelled),
-            Measure::worded(
-                "neighbours",
-                neighbours,
-                listed(scenes.iter().map(|(name, _)| name), 4),
-            ),
+            Measure::worded("neighbours", neighbours, listed(scenes.iter().map(|(name, _)| name), 4)),
         ],
         marked: Vec::new(),
         scenes,
@@ -64,12 +57,7 @@ fn parity(board: &Board, cycles: &[Vec<u16>]) -> (bool, String) {
     let is_solvable = measures::is_solvable(board.size(), board.start(), board.goal());
     let verdict = if is_solvable { "agree" } else { "differ, and every move flips both" };
     let (swaps, distance) = (counted(swaps, "swap"), counted(distance, "step"));
-    (
-        is_solvable,
-        format!(
-            "the board is {swaps} from the goal and the blank {distance}; the parities {verdict}"
-        ),
-    )
+    (is_solvable, format!("the board is {swaps} from the goal and the blank {distance}; the parities {verdict}"))
 }
 
 /// The cycles of two or more. A cell is named by the tile that belongs on it, and is followed by
@@ -79,12 +67,9 @@ fn cycles(board: &Board) -> Vec<Vec<u16>> {
     let mut seen = vec![false; homes.len()];
     let mut cycles = Vec::new();
     for first in 0..homes.len() as u16 {
-        let orbit = std::iter::successors(Some(first), |&name| {
-            Some(board.start()[homes[usize::from(name)]])
-        });
-        let cycle: Vec<u16> = orbit
-            .take_while(|&name| !std::mem::replace(&mut seen[usize::from(name)], true))
-            .collect();
+        let orbit = std::iter::successors(Some(first), |&name| Some(board.start()[homes[usize::from(name)]]));
+        let cycle: Vec<u16> =
+            orbit.take_while(|&name| !std::mem::replace(&mut seen[usize::from(name)], true)).collect();
         cycles.extend((cycle.len() > 1).then_some(cycle));
     }
     cycles
@@ -93,8 +78,7 @@ fn cycles(board: &Board) -> Vec<Vec<u16>> {
 /// The pairs of tiles that come in one order here and the other in the goal, when both boards are
 /// read along `cell_at`.
 fn inversions(board: &Board, cell_at: impl Fn(usize) -> usize) -> u64 {
-    let read =
-        |tiles: &[u16]| (0..tiles.len()).map(|place| tiles[cell_at(place)]).collect::<Vec<_>>();
+    let read = |tiles: &[u16]| (0..tiles.len()).map(|place| tiles[cell_at(place)]).collect::<Vec<_>>();
     let ranks = cells_by_tile(&read(board.goal()));
     let (mut earlier, mut count) = (Vec::new(), 0);
     for tile in read(board.start()).into_iter().filter(|&tile| tile != BLANK) {

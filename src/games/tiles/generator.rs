@@ -47,8 +47,7 @@ pub(super) fn new(order: &Order) -> Result<Box<dyn Generator>, String> {
     if let Some(range) = &order.optimum {
         scrambler.chart(*range.end());
         let hardest = if size == (Size { rows: 4, cols: 4 }) { Some(80) } else { None };
-        let hardest =
-            hardest.or(scrambler.is_atlas_whole.then(|| scrambler.atlas.len() as u64 - 1));
+        let hardest = hardest.or(scrambler.is_atlas_whole.then(|| scrambler.atlas.len() as u64 - 1));
         if let Some(hardest) = hardest.filter(|hardest| hardest < range.start()) {
             return Err(format!("the hardest {size} board takes {hardest} moves"));
         }
@@ -64,19 +63,11 @@ impl Generator for Scrambler {
         PROOF_NODES
     }
 
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        bench: &mut Bench,
-    ) -> Result<Option<Sketch>, Stop> {
+    fn draft(&self, optimum: Option<&RangeInclusive<u64>>, bench: &mut Bench) -> Result<Option<Sketch>, Stop> {
         let Some(range) = optimum else {
             let text = self.text(&self.shuffled(bench));
             let is_settled = self.unsolvable || self.size.area() <= SMALL_AREA;
-            return Ok(Some(if is_settled {
-                Sketch::ToProve(text)
-            } else {
-                Sketch::Solvable(text)
-            }));
+            return Ok(Some(if is_settled { Sketch::ToProve(text) } else { Sketch::Solvable(text) }));
         };
         let least = *range.start();
         let most = if self.is_atlas_whole { self.atlas.len() as u64 - 1 } else { least + 40 };
@@ -95,10 +86,7 @@ impl Scrambler {
         let room = if self.size.area() <= SMALL_AREA { ATLAS_CELLS } else { ATLAS_CELLS / 16 };
         let mut seen = HashSet::from([self.goal.clone()]);
         let mut layer = vec![self.goal.clone()];
-        while !layer.is_empty()
-            && self.atlas.len() as u64 <= deepest
-            && seen.len() * self.size.area() <= room
-        {
+        while !layer.is_empty() && self.atlas.len() as u64 <= deepest && seen.len() * self.size.area() <= room {
             let mut next = Vec::new();
             for tiles in &layer {
                 let blank = blank_cell(tiles);
@@ -142,9 +130,7 @@ impl Scrambler {
             let outcome = bench.solve(PROOF_NODES, |budget| solver::solve(&board, budget))?;
             let Outcome::Optimal { cost, plan } = outcome else { break };
             if cost >= target {
-                plan[..(cost - target) as usize]
-                    .iter()
-                    .for_each(|&way| self.slide(&mut further, way));
+                plan[..(cost - target) as usize].iter().for_each(|&way| self.slide(&mut further, way));
                 return Ok(Some(further));
             }
             if cost >= reached {
@@ -164,8 +150,7 @@ impl Scrambler {
                 let home = homes[usize::from(tiles[*cell])];
                 self.size.distance(blank, home) > self.size.distance(*cell, home)
             };
-            let mut choices: Vec<usize> =
-                self.size.neighbours(blank).filter(|&cell| Some(cell) != before).collect();
+            let mut choices: Vec<usize> = self.size.neighbours(blank).filter(|&cell| Some(cell) != before).collect();
             if *slack == 0 && choices.iter().any(leads_away) {
                 choices.retain(leads_away);
             }
@@ -184,9 +169,7 @@ impl Scrambler {
     /// The size, the board, and the goal unless it is the usual one.
     fn text(&self, tiles: &[u16]) -> String {
         let width = (self.size.area() - 1).to_string().len();
-        let line = |row: &[u16]| {
-            row.iter().map(|tile| format!("{tile:width$}")).collect::<Vec<_>>().join(" ") + "\n"
-        };
+        let line = |row: &[u16]| row.iter().map(|tile| format!("{tile:width$}")).collect::<Vec<_>>().join(" ") + "\n";
         let grid = |tiles: &[u16]| tiles.chunks(self.size.cols).map(line).collect::<String>();
         let goal = if self.draws_goal { format!("\n{}", grid(&self.goal)) } else { String::new() };
         format!("{} {}\n{}{goal}", self.size.rows, self.size.cols, grid(tiles))

@@ -27,8 +27,7 @@ pub(super) fn is_solvable(size: Size, tiles: &[u16], goal: &[u16]) -> bool {
 
 /// How many tiles are out of place. Each of them must move at least once.
 pub(super) fn hamming(_size: Size, tiles: &[u16], goal: &[u16]) -> u64 {
-    tiles.iter().zip(goal).filter(|&(&tile, &wanted)| tile != BLANK && tile != wanted).count()
-        as u64
+    tiles.iter().zip(goal).filter(|&(&tile, &wanted)| tile != BLANK && tile != wanted).count() as u64
 }
 
 /// The sum of the tiles' distances from home. A move takes one tile one step.

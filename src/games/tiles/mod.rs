@@ -14,8 +14,8 @@ use super::notation::{MoveNotation, NumberedMove, move_rereadings, read_answer};
 use crate::diagnostic::Flaw;
 use crate::grid::Direction;
 use crate::puzzle::{
-    Answer, Directions, Drawn, Effort, Facts, Game, Generator, Goal, Guide, Order, Position,
-    Puzzle, Reading, Rereading, Searchable, Settings, Slip, Step, Style,
+    Answer, Directions, Drawn, Effort, Facts, Game, Generator, Goal, Guide, Order, Position, Puzzle, Reading,
+    Rereading, Searchable, Settings, Slip, Step, Style,
 };
 use crate::search::{Budget, Machine, Outcome};
 use crate::source::Snippet;
@@ -38,8 +38,7 @@ impl Game for Tiles {
     }
 
     fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
-        let levels =
-            formats::read_levels(file, &Blanks::new(settings), settings.goal.unwrap_or_default());
+        let levels = formats::read_levels(file, &Blanks::new(settings), settings.goal.unwrap_or_default());
         levels
             .into_iter()
             .map(|level| {
@@ -99,12 +98,7 @@ impl Puzzle for TilesPuzzle {
 
     fn identity(&self) -> String {
         let list = |tiles: &[u16]| tiles.iter().map(u16::to_string).collect::<Vec<_>>().join(" ");
-        format!(
-            "tiles {}\n{}\n{}",
-            self.board.size(),
-            list(self.board.start()),
-            list(self.board.goal())
-        )
+        format!("tiles {}\n{}\n{}", self.board.size(), list(self.board.start()), list(self.board.goal()))
     }
 
     fn read_plan(&self, text: Snippet<'_>) -> Result<Reading, Flaw> {
@@ -113,15 +107,9 @@ impl Puzzle for TilesPuzzle {
             (None, moves) => moves,
             // Programs often print the start and the goal above their moves, but a longer run of
             // boards is the plan itself.
-            (Some(Ok(boards)), _)
-                if boards.steps().len() > 1 && !boards.steps().contains(&Step::Jump) =>
-            {
-                Ok(boards)
-            }
+            (Some(Ok(boards)), _) if boards.steps().len() > 1 && !boards.steps().contains(&Step::Jump) => Ok(boards),
             (Some(_), Ok(moves)) if moves.says_something() => Ok(moves),
-            (Some(Ok(boards)), Err(flaw))
-                if boards.steps().is_empty() && self.board.start() != self.board.goal() =>
-            {
+            (Some(Ok(boards)), Err(flaw)) if boards.steps().is_empty() && self.board.start() != self.board.goal() => {
                 Err(flaw)
             }
             (Some(boards), _) => boards,
@@ -165,12 +153,8 @@ impl Puzzle for TilesPuzzle {
 
     fn rereadings(&self) -> Vec<Rereading> {
         let mut rereadings = move_rereadings(match self.directions {
-            Directions::Blank => {
-                "the plan works if each direction is the tile's, but here it names the blank's move"
-            }
-            Directions::Tile => {
-                "the plan works if each direction is the blank's, but here it names the tile's move"
-            }
+            Directions::Blank => "the plan works if each direction is the tile's, but here it names the blank's move",
+            Directions::Tile => "the plan works if each direction is the blank's, but here it names the tile's move",
         });
         let size = self.board.size();
         for (goal, name) in [
@@ -178,18 +162,11 @@ impl Puzzle for TilesPuzzle {
             (Goal::BlankFirst, "with the blank first"),
             (Goal::Snail, "in a spiral"),
         ] {
-            if let Ok(board) =
-                Board::new(size, self.board.start().to_vec(), goals::arrange(goal, size))
+            if let Ok(board) = Board::new(size, self.board.start().to_vec(), goals::arrange(goal, size))
                 && board != self.board
             {
-                let message = format!(
-                    "the plan puts the tiles in order {name}, which is not this level's goal"
-                );
-                rereadings.push(Rereading::of_rules(
-                    Slip::OtherGoal,
-                    message,
-                    Self { board, ..self.clone() },
-                ));
+                let message = format!("the plan puts the tiles in order {name}, which is not this level's goal");
+                rereadings.push(Rereading::of_rules(Slip::OtherGoal, message, Self { board, ..self.clone() }));
             }
         }
         rereadings

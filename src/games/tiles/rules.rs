@@ -34,28 +34,22 @@ impl<'a> Tray<'a> {
 
     /// The cell of the tile that `step` slides into the blank.
     fn mover(&self, step: Step) -> Result<usize, Fault> {
-        let beside_blank = step
-            .direction()
-            .and_then(|direction| self.board.size().neighbour(self.blank, direction));
+        let beside_blank = step.direction().and_then(|direction| self.board.size().neighbour(self.blank, direction));
         match (step, beside_blank) {
             (Step::Move(_), Some(cell)) => Ok(cell),
             (Step::Move(direction), None) => {
                 let message = match self.directions {
                     Directions::Blank => "moves the blank off the board".to_owned(),
-                    Directions::Tile => format!(
-                        "has no tile that could slide {} into the blank",
-                        direction.opposite().word()
-                    ),
+                    Directions::Tile => {
+                        format!("has no tile that could slide {} into the blank", direction.opposite().word())
+                    }
                 };
                 Err(Fault::new(message, [self.blank]))
             }
             (Step::Slide { piece, .. }, Some(cell)) if self.tiles[cell] == piece => Ok(cell),
             (Step::Slide { piece, .. }, _) => {
                 Err(match self.tiles.iter().position(|&tile| tile == piece && tile != BLANK) {
-                    Some(cell) => Fault::new(
-                        format!("slides tile {piece} where the blank is not"),
-                        [cell, self.blank],
-                    ),
+                    Some(cell) => Fault::new(format!("slides tile {piece} where the blank is not"), [cell, self.blank]),
                     None => Fault::new("names a tile that is not on the board", []),
                 })
             }
@@ -85,10 +79,7 @@ impl Position for Tray<'_> {
     }
 
     fn shortfall(&self) -> Fault {
-        Fault::new(
-            format!("{} out of place", counted(self.tiles_astray, "tile")),
-            self.cells_astray(),
-        )
+        Fault::new(format!("{} out of place", counted(self.tiles_astray, "tile")), self.cells_astray())
     }
 
     /// Every move can be taken back, so no move loses the game.
@@ -97,11 +88,7 @@ impl Position for Tray<'_> {
     }
 
     fn legal_steps(&self) -> Vec<Step> {
-        Direction::ALL
-            .into_iter()
-            .map(Step::Move)
-            .filter(|&step| self.mover(step).is_ok())
-            .collect()
+        Direction::ALL.into_iter().map(Step::Move).filter(|&step| self.mover(step).is_ok()).collect()
     }
 
     fn footprint(&self, step: Step) -> Vec<usize> {
@@ -111,9 +98,7 @@ impl Position for Tray<'_> {
     fn look(&self, cell: usize) -> Look {
         match self.tiles[cell] {
             BLANK => Look { ground: Ground::Hole, piece: None },
-            tile if self.is_astray(cell) => {
-                Look { ground: Ground::Floor, piece: Some(Piece::Tile(tile)) }
-            }
+            tile if self.is_astray(cell) => Look { ground: Ground::Floor, piece: Some(Piece::Tile(tile)) },
             tile => Look { ground: Ground::Goal, piece: Some(Piece::Tile(tile)) },
         }
     }

@@ -42,8 +42,7 @@ impl<'a> Arrangements<'a> {
         let mut total = 0;
         for (row, line) in self.rows(tiles).enumerate() {
             for (col, &tile) in line.iter().enumerate() {
-                total +=
-                    self.home(tile).map_or(0, |home| home.0.abs_diff(row) + home.1.abs_diff(col));
+                total += self.home(tile).map_or(0, |home| home.0.abs_diff(row) + home.1.abs_diff(col));
             }
         }
         total as u32
@@ -51,8 +50,7 @@ impl<'a> Arrangements<'a> {
 
     fn wrong_neighbours(&self, tiles: &[u16]) -> u32 {
         let is_wrong = |pair: &&[u16]| {
-            self.home(pair[0])
-                .is_some_and(|(row, col)| self.homes[usize::from(pair[1])] != (row, col + 1))
+            self.home(pair[0]).is_some_and(|(row, col)| self.homes[usize::from(pair[1])] != (row, col + 1))
         };
         self.rows(tiles).flat_map(|line| line.windows(2)).filter(is_wrong).count() as u32
     }
@@ -67,16 +65,10 @@ impl<'a> Arrangements<'a> {
         let homes = |first, stride, length| {
             tiles[first..].iter().step_by(stride).take(length).filter_map(|&tile| self.home(tile))
         };
-        let across = (0..self.board.size().rows).map(|row| {
-            must_leave(
-                homes(row * cols, 1, cols).filter(|home| home.0 == row).map(|home| home.1 as u8),
-            )
-        });
-        let down = (0..cols).map(|col| {
-            must_leave(
-                homes(col, cols, usize::MAX).filter(|home| home.1 == col).map(|home| home.0 as u8),
-            )
-        });
+        let across = (0..self.board.size().rows)
+            .map(|row| must_leave(homes(row * cols, 1, cols).filter(|home| home.0 == row).map(|home| home.1 as u8)));
+        let down = (0..cols)
+            .map(|col| must_leave(homes(col, cols, usize::MAX).filter(|home| home.1 == col).map(|home| home.0 as u8)));
         across.chain(down).sum()
     }
 }

@@ -13,8 +13,8 @@ use crate::points::Points;
 use crate::puzzle::Slip;
 use crate::render::class_table::optimum;
 use crate::report::{
-    AssignmentReport, Attention, CommonFailure, FileRecord, FileStatus, LevelResult, Overview,
-    Standing, Submission, Symptom, Tally, Verdict,
+    AssignmentReport, Attention, CommonFailure, FileRecord, FileStatus, LevelResult, Overview, Standing, Submission,
+    Symptom, Tally, Verdict,
 };
 use crate::text::{counted, printable, shortened};
 
@@ -135,11 +135,8 @@ impl Page<'_> {
     fn bars(&self) -> Vec<Bar> {
         let counts = self.overview.distribution;
         let tallest = counts.into_iter().max().unwrap_or(0).max(1);
-        let bar = |(tenth, count): (usize, usize)| Bar {
-            from: 10 * tenth,
-            count,
-            height: (100 * count).div_ceil(tallest),
-        };
+        let bar =
+            |(tenth, count): (usize, usize)| Bar { from: 10 * tenth, count, height: (100 * count).div_ceil(tallest) };
         counts.into_iter().enumerate().map(bar).collect()
     }
 

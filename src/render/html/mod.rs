@@ -33,13 +33,11 @@ fn embedded(value: &impl serde::Serialize) -> String {
 /// Styles or scripts without their indentation and comment lines, since every student gets a copy.
 fn packed(sources: &[&str]) -> String {
     let lines = sources.iter().flat_map(|source| source.lines()).map(str::trim);
-    let is_code =
-        |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with("/*");
+    let is_code = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with("/*");
     lines.filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }
 
-static SHARED_STYLE: LazyLock<String> =
-    LazyLock::new(|| packed(&[include_str!("assets/page.css")]));
+static SHARED_STYLE: LazyLock<String> = LazyLock::new(|| packed(&[include_str!("assets/page.css")]));
 
 /// How a standing is shown. The sign says what the colour says.
 #[derive(Clone, Copy)]

@@ -124,8 +124,7 @@ fn json(films: &[Cow<'_, Film>]) -> String {
 /// film, or whose boards alone are more than its share.
 pub(super) fn fitted(levels: &[&[Film]], mut room: usize) -> Vec<Option<String>> {
     let whole = |films: &[Film]| json(&films.iter().map(Cow::Borrowed).collect::<Vec<_>>());
-    let mut texts: Vec<Option<String>> =
-        levels.iter().map(|films| (!films.is_empty()).then(|| whole(films))).collect();
+    let mut texts: Vec<Option<String>> = levels.iter().map(|films| (!films.is_empty()).then(|| whole(films))).collect();
     let mut order: Vec<(usize, usize)> =
         texts.iter().zip(0..).filter_map(|(text, at)| Some((text.as_ref()?.len(), at))).collect();
     order.sort_unstable();

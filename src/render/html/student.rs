@@ -10,10 +10,7 @@ use crate::points::Points;
 use crate::render::Paint;
 use crate::render::board::{self, Room};
 use crate::render::student::level_score;
-use crate::report::{
-    Comparison, DiffLine, Finding, LevelFeedback, LevelResult, Run, Sheet, Submission, Tone,
-    Verdict,
-};
+use crate::report::{Comparison, DiffLine, Finding, LevelFeedback, LevelResult, Run, Sheet, Submission, Tone, Verdict};
 
 /// The films get what the text leaves of this, which keeps a page under 2 MB.
 const MOST_BYTES: usize = 1_950_000;
@@ -26,11 +23,7 @@ const MOST_DIFF_LINES: usize = 240;
 static STYLE: LazyLock<String> =
     LazyLock::new(|| SHARED_STYLE.clone() + &packed(&[include_str!("assets/student.css")]));
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
-    packed(&[
-        include_str!("assets/reel.js"),
-        include_str!("assets/board.js"),
-        include_str!("assets/player.js"),
-    ])
+    packed(&[include_str!("assets/reel.js"), include_str!("assets/board.js"), include_str!("assets/player.js")])
 });
 
 #[derive(Template)]

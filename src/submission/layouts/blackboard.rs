@@ -25,14 +25,9 @@ pub(super) fn fits(top: &str) -> bool {
 
 fn parse(name: &str) -> Option<Name<'_>> {
     name.match_indices(MARKER).find_map(|(at, _)| {
-        let (time, rest) =
-            name[at + MARKER.len()..].split_at_checked("2026-03-02-23-41-07".len())?;
+        let (time, rest) = name[at + MARKER.len()..].split_at_checked("2026-03-02-23-41-07".len())?;
         let file = if rest == ".txt" { None } else { Some(rest.strip_prefix('_')?) };
-        Some(Name {
-            head: &name[..at],
-            time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?,
-            file,
-        })
+        Some(Name { head: &name[..at], time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?, file })
     })
 }
 
@@ -46,13 +41,10 @@ struct Receipt {
 fn read_receipt(entry: &Entry) -> Receipt {
     let Ok(source) = entry.source(ByteLimit::LEVEL) else { return Receipt::default() };
     let text = source.text();
-    let person = text
-        .lines()
-        .next()
-        .and_then(|line| line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once(" ("));
-    let field = text
-        .split_once("\nSubmission Field:")
-        .map(|(_, rest)| rest.split("\nComments:").next().unwrap_or(rest).trim());
+    let person =
+        text.lines().next().and_then(|line| line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once(" ("));
+    let field =
+        text.split_once("\nSubmission Field:").map(|(_, rest)| rest.split("\nComments:").next().unwrap_or(rest).trim());
     Receipt {
         person: person.map(|(name, username)| (name.to_owned(), username.to_owned())),
         typed: field.filter(|field| !field.is_empty() && *field != NO_TEXT).map(typed::text_of),
@@ -62,13 +54,10 @@ fn read_receipt(entry: &Entry) -> Receipt {
 /// The length of the assignment's title with its `_`. A receipt's username settles it; without one,
 /// it is what all the names share.
 fn title_length(heads: &BTreeSet<&str>, people: &HashMap<&str, (String, String)>) -> usize {
-    let by_receipt =
-        heads.iter().find_map(|head| Some(head.strip_suffix(&people.get(head)?.1)?.len()));
+    let by_receipt = heads.iter().find_map(|head| Some(head.strip_suffix(&people.get(head)?.1)?.len()));
     let (Some(first), Some(last)) = (heads.first(), heads.last()) else { return 0 };
     let shared = first.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
-    by_receipt
-        .or(first.as_bytes()[..shared].iter().rposition(|&byte| byte == b'_').map(|at| at + 1))
-        .unwrap_or(0)
+    by_receipt.or(first.as_bytes()[..shared].iter().rposition(|&byte| byte == b'_').map(|at| at + 1)).unwrap_or(0)
 }
 
 pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
@@ -93,12 +82,9 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
         let with_body = |body| Entry { body, ..entry.clone() };
         match (file, typed_text.remove(&place)) {
             (Some(file), _) => handin.add(entry.clone(), file, When::Local(time), Naming::AsGiven),
-            (None, Some(text)) => handin.add(
-                with_body(Body::Typed(text.into())),
-                typed::NAME,
-                When::Local(time),
-                Naming::Silent,
-            ),
+            (None, Some(text)) => {
+                handin.add(with_body(Body::Typed(text.into())), typed::NAME, When::Local(time), Naming::Silent)
+            }
             (None, None) => handin.add(
                 with_body(Body::Skipped("Blackboard's receipt")),
                 "receipt",

@@ -19,9 +19,7 @@ pub(super) fn fits(top: &str) -> bool {
 fn parse(top: &str) -> Option<Name<'_>> {
     const GAP: &str = " - ";
     let (numbers, rest) = top.split_once(GAP)?;
-    let (id, _) = numbers
-        .split_once('-')
-        .filter(|(a, b)| a.parse::<u64>().is_ok() && b.parse::<u64>().is_ok())?;
+    let (id, _) = numbers.split_once('-').filter(|(a, b)| a.parse::<u64>().is_ok() && b.parse::<u64>().is_ok())?;
     let cuts = || {
         rest.match_indices(GAP).map(|(at, _)| {
             let after = &rest[at + GAP.len()..];
@@ -38,11 +36,7 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
         let (top, rest) = split_top(&entry);
         match parse(&top) {
             Some(Name { id, person, time, file }) => {
-                let file = [file, &rest]
-                    .into_iter()
-                    .filter(|part| !part.is_empty())
-                    .collect::<Vec<_>>()
-                    .join("/");
+                let file = [file, &rest].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
                 sorting.handin(id, Some(person)).add(
                     entry,
                     &file,

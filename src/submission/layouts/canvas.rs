@@ -23,8 +23,7 @@ pub(super) fn fits(top: &str) -> bool {
 }
 
 fn parse(name: &str) -> Option<Name<'_>> {
-    let is_number =
-        |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+    let is_number = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
     let content = |rest| match rest {
         "text.html" => Some(Content::Typed),
         "link.html" => Some(Content::Link),
@@ -34,12 +33,7 @@ fn parse(name: &str) -> Option<Name<'_>> {
     };
     if let Some(rest) = name.strip_prefix("LATE_").unwrap_or(name).strip_prefix("anon_") {
         let (id, rest) = rest.split_once('_')?;
-        return Some(Name {
-            person: None,
-            id,
-            late: name.starts_with("LATE_"),
-            content: content(rest)?,
-        });
+        return Some(Name { person: None, id, late: name.starts_with("LATE_"), content: content(rest)? });
     }
     name.match_indices('_').find_map(|(at, _)| {
         let (id, rest) = name[at + 1..].split_once('_').filter(|(id, _)| is_number(id))?;
@@ -64,9 +58,7 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
         };
         let (handin, when) = (sorting.handin(id, person), When::Flagged { late });
         match content {
-            Content::Typed => {
-                handin.add(typed::from_page(entry), typed::NAME, when, Naming::Silent)
-            }
+            Content::Typed => handin.add(typed::from_page(entry), typed::NAME, when, Naming::Silent),
             Content::Link => handin.add(entry, "link.html", when, Naming::AsGiven),
             Content::File(folder) if !inside.is_empty() => {
                 handin.add(entry, &format!("{folder}/{inside}"), when, Naming::AsGiven)

@@ -11,25 +11,14 @@ use crate::submission::{Body, Entry, Naming, When};
 pub(super) fn recognise(entries: &[Entry]) -> Layout {
     let folders_with = |wanted: fn(&str) -> bool| -> BTreeSet<&str> {
         let split = entries.iter().filter_map(|entry| entry.name.split_once('/'));
-        split
-            .filter(|(top, rest)| !top.starts_with(['.', '_']) && wanted(rest))
-            .map(|(top, _)| top)
-            .collect()
+        split.filter(|(top, rest)| !top.starts_with(['.', '_']) && wanted(rest)).map(|(top, _)| top).collect()
     };
     let clones = folders_with(|rest| rest == ".git" || rest.starts_with(".git/"));
-    if !clones.is_empty() && clones == folders_with(|_| true) {
-        Layout::Git
-    } else {
-        Layout::Folders
-    }
+    if !clones.is_empty() && clones == folders_with(|_| true) { Layout::Git } else { Layout::Folders }
 }
 
 /// Whether the children of `wrappers` are students, as opposed to one student's own folders.
-pub(super) fn looks_like_class(
-    entries: &[Entry],
-    wrappers: &[String],
-    options: &IntakeOptions<'_>,
-) -> bool {
+pub(super) fn looks_like_class(entries: &[Entry], wrappers: &[String], options: &IntakeOptions<'_>) -> bool {
     let is_work = |entry: &&Entry| {
         !entry.is_clutter()
             && (is_archive(entry)
@@ -40,8 +29,7 @@ pub(super) fn looks_like_class(
                     && (options.holds_answers)(entry)))
     };
     let work: Vec<Entry> = entries.iter().filter(is_work).cloned().collect();
-    let has_own_answers =
-        work.iter().any(|entry| !entry.name.contains('/') && (options.names_level)(entry));
+    let has_own_answers = work.iter().any(|entry| !entry.name.contains('/') && (options.names_level)(entry));
     let is_named_as_class = wrappers.last().is_some_and(|wrapper| {
         let wrapper = wrapper.trim_end_matches('/');
         wrapper == options.assignment || wrapper.to_lowercase().contains("submissions")
@@ -50,35 +38,20 @@ pub(super) fn looks_like_class(
 }
 
 /// What every repository's name has before the student's login.
-pub(super) fn repository_prefix(
-    entries: &[Entry],
-    wrappers: &[String],
-    assignment: &str,
-) -> String {
-    let names: BTreeSet<&str> =
-        entries.iter().filter_map(|entry| Some(entry.name.split_once('/')?.0)).collect();
+pub(super) fn repository_prefix(entries: &[Entry], wrappers: &[String], assignment: &str) -> String {
+    let names: BTreeSet<&str> = entries.iter().filter_map(|entry| Some(entry.name.split_once('/')?.0)).collect();
     let (Some(first), Some(last)) = (names.first(), names.last()) else { return String::new() };
     let shared = first.char_indices().zip(last.chars()).take_while(|((_, a), b)| a == b).last();
     let shared = &first[..shared.map_or(0, |((at, c), _)| at + c.len_utf8())];
     // A known name is safer than the longest shared start, which could eat into the logins.
-    let slugs = wrappers
-        .iter()
-        .filter_map(|wrapper| wrapper.strip_suffix("-submissions"))
-        .chain([assignment]);
-    let after_slug = slugs
-        .into_iter()
-        .find_map(|slug| shared.find(&format!("{slug}-")).map(|at| at + slug.len() + 1));
+    let slugs = wrappers.iter().filter_map(|wrapper| wrapper.strip_suffix("-submissions")).chain([assignment]);
+    let after_slug = slugs.into_iter().find_map(|slug| shared.find(&format!("{slug}-")).map(|at| at + slug.len() + 1));
     let after_dash = || shared.rfind('-').filter(|_| names.len() > 1).map(|at| at + 1);
     let prefix = &shared[..after_slug.or_else(after_dash).unwrap_or(0)];
     if names.contains(prefix) { String::new() } else { prefix.to_owned() }
 }
 
-pub(super) fn sort(
-    entries: Vec<Entry>,
-    prefix: &str,
-    options: &IntakeOptions<'_>,
-    sorting: &mut Sorting,
-) {
+pub(super) fn sort(entries: Vec<Entry>, prefix: &str, options: &IntakeOptions<'_>, sorting: &mut Sorting) {
     for entry in entries {
         let (top, rest) = split_top(&entry);
         let stem = top.rsplit_once('.').map_or(&*top, |(stem, _)| stem).trim_end_matches(".tar");
@@ -97,10 +70,7 @@ pub(super) fn sort(
         } else if (options.holds_answers)(&entry) {
             let student = id(answer_stem(&top).map_or(stem, |(stem, _)| stem));
             sorting.handin(&student, None).add(entry, &top, When::Unknown, Naming::Silent);
-        } else if entry
-            .extension()
-            .is_some_and(|own| ["sol", "pdf", "docx"].contains(&own.as_str()))
-        {
+        } else if entry.extension().is_some_and(|own| ["sol", "pdf", "docx"].contains(&own.as_str())) {
             sorting.orphan(&entry, "it is in no student's folder");
         } else {
             sorting.skip(&entry, "in no student's folder, and not a plan");

@@ -34,19 +34,13 @@ struct Submitter {
 
 impl Record {
     fn people(&self, fallback: &str) -> Vec<Person> {
-        let people =
-            self.submitters.iter().enumerate().map(|(place, Submitter { name, sid, email })| {
-                let mut ids =
-                    [sid, email].into_iter().flatten().filter(|id| !id.trim().is_empty()).cloned();
-                let id = ids.next().unwrap_or_else(|| {
-                    if place == 0 {
-                        fallback.to_owned()
-                    } else {
-                        format!("{fallback}-{}", place + 1)
-                    }
-                });
-                Person { id, name: name.clone(), aliases: ids.collect() }
-            });
+        let people = self.submitters.iter().enumerate().map(|(place, Submitter { name, sid, email })| {
+            let mut ids = [sid, email].into_iter().flatten().filter(|id| !id.trim().is_empty()).cloned();
+            let id = ids
+                .next()
+                .unwrap_or_else(|| if place == 0 { fallback.to_owned() } else { format!("{fallback}-{}", place + 1) });
+            Person { id, name: name.clone(), aliases: ids.collect() }
+        });
         people.collect()
     }
 
@@ -58,26 +52,17 @@ impl Record {
             .filter(|(time, _)| time.contains(':'))
             .map(|(time, zone)| format!("{time}{}", zone.replace("UTC", "Z")));
         let text = joined.as_ref().unwrap_or(text);
-        text.parse::<Timestamp>()
-            .map(When::Instant)
-            .or_else(|_| text.parse().map(When::Local))
-            .unwrap_or_default()
+        text.parse::<Timestamp>().map(When::Instant).or_else(|_| text.parse().map(When::Local)).unwrap_or_default()
     }
 }
 
 pub(super) fn fits(top: &str) -> bool {
-    top == METADATA
-        || top.strip_prefix("submission_").is_some_and(|number| number.parse::<u64>().is_ok())
+    top == METADATA || top.strip_prefix("submission_").is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
-fn handin_of<'a>(
-    sorting: &'a mut Sorting,
-    record: Option<&Record>,
-    fallback: &str,
-) -> &'a mut Handin {
+fn handin_of<'a>(sorting: &'a mut Sorting, record: Option<&Record>, fallback: &str) -> &'a mut Handin {
     let mut people = record.map(|record| record.people(fallback)).unwrap_or_default().into_iter();
-    let person =
-        people.next().unwrap_or_else(|| Person { id: fallback.to_owned(), ..Person::default() });
+    let person = people.next().unwrap_or_else(|| Person { id: fallback.to_owned(), ..Person::default() });
     let handin = sorting.handin(&person.id.clone(), None);
     (handin.person, handin.teammates) = (person, people.collect());
     handin
@@ -86,17 +71,11 @@ fn handin_of<'a>(
 pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) -> Result<(), Diagnostic> {
     let mut records: HashMap<String, Record> = HashMap::new();
     for entry in entries.iter().filter(|entry| entry.name == METADATA) {
-        let source = entry
-            .source(ByteLimit::RECORDS)
-            .map_err(|error| Diagnostic::io("read", &entry.path, &error))?;
+        let source = entry.source(ByteLimit::RECORDS).map_err(|error| Diagnostic::io("read", &entry.path, &error))?;
         // Exports hold several documents, with `...` and perhaps no `---` between them.
         let source = Source::new(source.name(), &source.text().replace("\n...\n", "\n---\n"));
-        records.extend(
-            yaml::read_documents::<Option<HashMap<String, Record>>>(&source)?
-                .into_iter()
-                .flatten()
-                .flatten(),
-        );
+        records
+            .extend(yaml::read_documents::<Option<HashMap<String, Record>>>(&source)?.into_iter().flatten().flatten());
     }
     for entry in entries {
         let (top, rest) = split_top(&entry);
@@ -119,8 +98,7 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) -> Result<(), Dia
     let mut names: Vec<&String> = records.keys().collect();
     names.sort();
     for name in names {
-        let id =
-            records[name].people(name).first().map_or(name.clone(), |person| person.id.clone());
+        let id = records[name].people(name).first().map_or(name.clone(), |person| person.id.clone());
         if !sorting.handins.contains_key(&id) {
             handin_of(sorting, records.get(name), name);
         }
@@ -135,24 +113,17 @@ pub(super) fn sort_single(
     sorting: &mut Sorting,
 ) -> Result<(), Diagnostic> {
     let read = |path: &Path| {
-        let source = Source::read(path, ByteLimit::RECORDS)
-            .map_err(|error| Diagnostic::io("read", path, &error))?;
+        let source = Source::read(path, ByteLimit::RECORDS).map_err(|error| Diagnostic::io("read", path, &error))?;
         serde_json::from_str::<Record>(source.text())
             .map_err(|error| Diagnostic::about(path, format!("not Gradescope's metadata: {error}")))
     };
     let record = metadata.map(read).transpose()?;
-    let handin =
-        handin_of(sorting, record.as_ref(), if folder.is_empty() { "student" } else { folder });
+    let handin = handin_of(sorting, record.as_ref(), if folder.is_empty() { "student" } else { folder });
     // Gradescope gives a team one result, so one report serves.
     handin.teammates.clear();
     for entry in entries {
         let name = entry.name.clone();
-        handin.add(
-            entry,
-            &name,
-            record.as_ref().map_or(When::Unknown, Record::when),
-            Naming::AsGiven,
-        );
+        handin.add(entry, &name, record.as_ref().map_or(When::Unknown, Record::when), Naming::AsGiven);
     }
     Ok(())
 }

@@ -72,20 +72,13 @@ impl Layout {
         };
         let strict = [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Gradescope];
         let is_most = |layout: &Self| !tops.is_empty() && fitting(*layout) * 2 >= tops.len();
-        strict
-            .into_iter()
-            .find(is_most)
-            .or(Some(Self::Canvas).filter(|layout| is_most(layout) && is_flat()))
+        strict.into_iter().find(is_most).or(Some(Self::Canvas).filter(|layout| is_most(layout) && is_flat()))
     }
 }
 
 /// The distinct first parts of the names.
 fn tops(entries: &[Entry]) -> BTreeSet<&str> {
-    entries
-        .iter()
-        .filter(|entry| !entry.is_clutter())
-        .filter_map(|entry| entry.name.split('/').next())
-        .collect()
+    entries.iter().filter(|entry| !entry.is_clutter()).filter_map(|entry| entry.name.split('/').next()).collect()
 }
 
 pub(crate) struct IntakeOptions<'a> {
@@ -121,23 +114,17 @@ impl Intake {
         if let Some(intake) = runs::recognise(root, &entries, options)? {
             return Ok(intake);
         }
-        let mut wrappers =
-            vec![root.file_stem().unwrap_or_default().to_string_lossy().into_owned()];
+        let mut wrappers = vec![root.file_stem().unwrap_or_default().to_string_lossy().into_owned()];
         if options.layout != Some(Layout::Single) {
             wrappers.extend(unwrap(&mut entries, !root.is_dir(), options));
         }
-        let layout = options
-            .layout
-            .or_else(|| Layout::recognise(&entries))
-            .unwrap_or_else(|| folders::recognise(&entries));
+        let layout =
+            options.layout.or_else(|| Layout::recognise(&entries)).unwrap_or_else(|| folders::recognise(&entries));
         let mut sorting = Sorting::default();
-        let is_top_clutter = |entry: &mut Entry| {
-            entry.clone().renamed(entry.name.split('/').next().unwrap_or_default()).is_clutter()
-        };
+        let is_top_clutter =
+            |entry: &mut Entry| entry.clone().renamed(entry.name.split('/').next().unwrap_or_default()).is_clutter();
         if layout != Layout::Single {
-            entries
-                .extract_if(.., is_top_clutter)
-                .for_each(|entry| sorting.skip(&entry, "a hidden or system file"));
+            entries.extract_if(.., is_top_clutter).for_each(|entry| sorting.skip(&entry, "a hidden or system file"));
         }
         match layout {
             Layout::Folders => folders::sort(entries, "", options, &mut sorting),
@@ -150,9 +137,7 @@ impl Intake {
             Layout::Blackboard => blackboard::sort(entries, &mut sorting),
             Layout::Brightspace => brightspace::sort(entries, &mut sorting),
             Layout::Gradescope => gradescope::sort(entries, &mut sorting)?,
-            Layout::Single => {
-                gradescope::sort_single(entries, &wrappers[0], options.metadata, &mut sorting)?
-            }
+            Layout::Single => gradescope::sort_single(entries, &wrappers[0], options.metadata, &mut sorting)?,
         }
         let mut handins: Vec<Handin> = sorting.handins.into_values().collect();
         handins.sort_by(|a, b| alphanumeric_sort::compare_str(&a.person.id, &b.person.id));
@@ -169,20 +154,14 @@ fn unwrap(entries: &mut [Entry], is_zipped: bool, options: &IntakeOptions<'_>) -
     while wrappers.len() < DEEPEST {
         let current = if wrappers.is_empty() { &*entries } else { &inner };
         let tops = tops(current);
-        let Some(only) =
-            tops.first().filter(|_| tops.len() == 1 && Layout::recognise(current).is_none())
-        else {
+        let Some(only) = tops.first().filter(|_| tops.len() == 1 && Layout::recognise(current).is_none()) else {
             break;
         };
         let prefix = format!("{only}/");
-        let below = current
-            .iter()
-            .filter_map(|entry| Some(entry.clone().renamed(entry.name.strip_prefix(&prefix)?)));
+        let below = current.iter().filter_map(|entry| Some(entry.clone().renamed(entry.name.strip_prefix(&prefix)?)));
         inner = below.collect();
         wrappers.push(prefix);
-        if Layout::recognise(&inner).is_some()
-            || (is_zipped && folders::looks_like_class(&inner, &wrappers, options))
-        {
+        if Layout::recognise(&inner).is_some() || (is_zipped && folders::looks_like_class(&inner, &wrappers, options)) {
             best = wrappers.len();
         }
     }
@@ -205,11 +184,8 @@ struct Sorting {
 
 impl Sorting {
     fn handin(&mut self, id: &str, name: Option<&str>) -> &mut Handin {
-        let person =
-            || Person { id: id.to_owned(), name: name.map(str::to_owned), aliases: Vec::new() };
-        self.handins
-            .entry(id.to_owned())
-            .or_insert_with(|| Handin { person: person(), ..Handin::default() })
+        let person = || Person { id: id.to_owned(), name: name.map(str::to_owned), aliases: Vec::new() };
+        self.handins.entry(id.to_owned()).or_insert_with(|| Handin { person: person(), ..Handin::default() })
     }
 
     fn skip(&mut self, entry: &Entry, reason: &str) {
@@ -222,18 +198,13 @@ impl Sorting {
     fn orphan(&mut self, entry: &Entry, reason: &str) {
         if !matches!(entry.body, Body::Folder) {
             self.strays.push(entry.record(FileStatus::Unmatched, reason));
-            self.attention.push(Attention::new(
-                Concern::UnmatchedFile,
-                format!("{} was not graded: {reason}", entry.path),
-            ));
+            self.attention
+                .push(Attention::new(Concern::UnmatchedFile, format!("{} was not graded: {reason}", entry.path)));
         }
     }
 
     fn misfit(&mut self, entry: &Entry, platform: &str) {
-        self.orphan(
-            entry,
-            &format!("its name is not in {platform}'s form, so it belongs to no student"),
-        );
+        self.orphan(entry, &format!("its name is not in {platform}'s form, so it belongs to no student"));
     }
 }
 

@@ -17,14 +17,9 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
             continue;
         };
         // The default team has no id.
-        let (name, id) =
-            who.rsplit_once('_').filter(|(_, id)| id.parse::<u64>().is_ok()).unwrap_or((who, who));
+        let (name, id) = who.rsplit_once('_').filter(|(_, id)| id.parse::<u64>().is_ok()).unwrap_or((who, who));
         let (kind, flat_name) = what.split_once('_').unwrap_or((what, ""));
-        let file = [flat_name, &rest]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("/");
+        let file = [flat_name, &rest].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
         let handin = sorting.handin(id, Some(name));
         let underscore = if what.len() > kind.len() { "_" } else { "" };
         handin.return_as = Some(format!("{who}{MARKER}file{underscore}/feedback.txt"));

@@ -99,8 +99,7 @@ impl RunFolder<'_> {
 
     /// The runs that are of this student's present files, under the present settings.
     pub(crate) fn student(self, student: &Entrant, settings: &str) -> StudentRecord {
-        let is_current =
-            |old: &StudentRecord| old.program == student.program && old.settings == settings;
+        let is_current = |old: &StudentRecord| old.program == student.program && old.settings == settings;
         let old = read(&self.student_file(&student.folder)).ok().flatten().filter(is_current);
         old.unwrap_or_else(|| StudentRecord {
             format: Self::FORMAT,
@@ -115,9 +114,7 @@ impl RunFolder<'_> {
         let path = self.answer_file(folder, level);
         record.answer.as_ref().is_none_or(|digest| {
             path.symlink_metadata().is_ok_and(|facts| facts.is_file())
-                && ByteLimit::PLAN
-                    .read_file(&path)
-                    .is_ok_and(|bytes| Self::digest(&bytes) == *digest)
+                && ByteLimit::PLAN.read_file(&path).is_ok_and(|bytes| Self::digest(&bytes) == *digest)
         })
     }
 }
@@ -142,8 +139,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Diagnostic> {
     let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if format > RunFolder::FORMAT {
         let most = RunFolder::FORMAT;
-        let message =
-            format!("the records have format {format}, and this release reads up to {most}");
+        let message = format!("the records have format {format}, and this release reads up to {most}");
         return Err(Diagnostic::about(path, message).help("update grade"));
     }
     serde_json::from_slice(&bytes).map(Some).map_err(damaged)
@@ -163,16 +159,9 @@ pub(super) fn recognise(
     if !root.is_dir() {
         let class_file = format!("{}/class.json", RunFolder::RECORDS);
         let is_wrapped = tops(entries).len() == 1;
-        let is_record = |entry: &Entry| {
-            entry.name == class_file || (is_wrapped && split_top(entry).1 == class_file)
-        };
-        let finding =
-            Diagnostic::about(root, "the records of `grade run` are not read from an archive");
-        return if entries.iter().any(is_record) {
-            Err(finding.help("unpack it first"))
-        } else {
-            Ok(None)
-        };
+        let is_record = |entry: &Entry| entry.name == class_file || (is_wrapped && split_top(entry).1 == class_file);
+        let finding = Diagnostic::about(root, "the records of `grade run` are not read from an archive");
+        return if entries.iter().any(is_record) { Err(finding.help("unpack it first")) } else { Ok(None) };
     }
     if !root.join(RunFolder::RECORDS).is_dir() {
         return Ok(None);
@@ -181,8 +170,7 @@ pub(super) fn recognise(
         Diagnostic::about(folder.class_file(), "the record of the class is missing")
             .help("repeat `grade run`, which keeps the finished runs")
     })?;
-    let mut sorting =
-        Sorting { strays: class.strays, attention: class.attention, ..Sorting::default() };
+    let mut sorting = Sorting { strays: class.strays, attention: class.attention, ..Sorting::default() };
     if options.program.is_some_and(|program| program.digest() != class.settings) {
         let message = "the spec's `run` key has changed since these runs; `grade run` repeats them";
         sorting.attention.push(Attention::new(Concern::StaleRuns, message));
@@ -197,13 +185,11 @@ pub(super) fn recognise(
         let record = folder.student(&student, &class.settings);
         let (mut handin, mut runs) = (Handin::default(), Runs::new());
         for (level, record) in record.levels {
-            let name =
-                format!("{}/{}", student.folder, answer_name(&level)).nfc().collect::<String>();
+            let name = format!("{}/{}", student.folder, answer_name(&level)).nfc().collect::<String>();
             let is_intact = folder.is_intact(&student.folder, &level, &record);
             let answer = record.answer.as_ref().and_then(|_| files.get(name.as_str()));
             let answer = answer.map(|&entry| entry.clone().renamed(&format!("{level}.sol")));
-            if let Some(answer) = answer.filter(|answer| is_intact && (options.names_level)(answer))
-            {
+            if let Some(answer) = answer.filter(|answer| is_intact && (options.names_level)(answer)) {
                 files.remove(name.as_str());
                 handin.add(answer, &format!("{level}.sol"), student.when, Naming::AsGiven);
             }
@@ -230,9 +216,9 @@ pub(super) fn recognise(
 /// A run as it counts: a failure is nobody's fault while some of the student's work is unread.
 fn standing(run: Run, is_intact: bool, student: &Entrant) -> Run {
     match &student.doubt {
-        _ if !is_intact => Run::not_run(
-            "the answer was changed or removed after the run; `grade run` repeats it".to_owned(),
-        ),
+        _ if !is_intact => {
+            Run::not_run("the answer was changed or removed after the run; `grade run` repeats it".to_owned())
+        }
         Some(doubt) if run.ending != Ending::Finished => {
             Run { ending: Ending::NotRun, message: format!("{}, but {doubt}", run.message), ..run }
         }

@@ -25,27 +25,18 @@ pub(super) fn from_page(entry: Entry) -> Entry {
 /// Canvas puts the assignment's and the student's names in the head and a heading, so those go too.
 pub(super) fn text_of(html: &str) -> String {
     let Some(markup) = MARKUP.as_ref() else { return html.to_owned() };
-    let text =
-        markup.replace_all(html, |found: &Captures<'_>| match (found.get(1), found.get(2)) {
-            (Some(tag), _) => match tag.as_str().to_lowercase().as_str() {
-                "br" => "\n".to_owned(),
-                // One line end for a block, so that a grid's rows stay together.
-                "p" | "div" | "li" | "tr" | "pre" | "h2" | "h3" if found[0].starts_with("</") => {
-                    "\n".to_owned()
-                }
-                "td" => " ".to_owned(),
-                _ => String::new(),
-            },
-            (_, Some(entity)) => {
-                character(entity.as_str()).map_or_else(|| found[0].to_owned(), String::from)
-            }
+    let text = markup.replace_all(html, |found: &Captures<'_>| match (found.get(1), found.get(2)) {
+        (Some(tag), _) => match tag.as_str().to_lowercase().as_str() {
+            "br" => "\n".to_owned(),
+            // One line end for a block, so that a grid's rows stay together.
+            "p" | "div" | "li" | "tr" | "pre" | "h2" | "h3" if found[0].starts_with("</") => "\n".to_owned(),
+            "td" => " ".to_owned(),
             _ => String::new(),
-        });
-    text.lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .flat_map(|line| [line, "\n"])
-        .collect()
+        },
+        (_, Some(entity)) => character(entity.as_str()).map_or_else(|| found[0].to_owned(), String::from),
+        _ => String::new(),
+    });
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect()
 }
 
 fn character(entity: &str) -> Option<char> {
@@ -60,10 +51,7 @@ fn character(entity: &str) -> Option<char> {
         _ => {
             let number = entity.strip_prefix('#')?;
             let hex = number.strip_prefix(['x', 'X']);
-            char::from_u32(
-                u32::from_str_radix(hex.unwrap_or(number), if hex.is_some() { 16 } else { 10 })
-                    .ok()?,
-            )
+            char::from_u32(u32::from_str_radix(hex.unwrap_or(number), if hex.is_some() { 16 } else { 10 }).ok()?)
         }
     }
 }

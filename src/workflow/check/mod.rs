@@ -54,8 +54,7 @@ impl Question {
     }
 
     fn needs_optimum(&self) -> bool {
-        contained(|| Attempt::new(&self.target.level, &self.source, self.text()).needs_optimum())
-            .unwrap_or(false)
+        contained(|| Attempt::new(&self.target.level, &self.source, self.text()).needs_optimum()).unwrap_or(false)
     }
 }
 
@@ -64,29 +63,23 @@ pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked
     let (mut questions, mut problems) = (Vec::new(), Vec::new());
     let typed = job.moves.map(|moves| Ok((Source::new("--moves", moves), None)));
     for input in typed.into_iter().chain(job.files.iter().map(|file| read(file))) {
-        match input
-            .and_then(|(source, refusal)| Ok((pairing.pair(&source)?, Arc::new(source), refusal)))
-        {
-            Ok((pairs, source, refusal)) => {
-                questions.extend(pairs.into_iter().map(|(target, part)| Question {
-                    target,
-                    source: source.clone(),
-                    part,
-                    refusal: refusal.clone(),
-                }))
-            }
+        match input.and_then(|(source, refusal)| Ok((pairing.pair(&source)?, Arc::new(source), refusal))) {
+            Ok((pairs, source, refusal)) => questions.extend(pairs.into_iter().map(|(target, part)| Question {
+                target,
+                source: source.clone(),
+                part,
+                refusal: refusal.clone(),
+            })),
             Err(Failure(reasons)) => {
-                let new: Vec<_> =
-                    reasons.into_iter().filter(|reason| !problems.contains(reason)).collect();
+                let new: Vec<_> = reasons.into_iter().filter(|reason| !problems.contains(reason)).collect();
                 problems.extend(new);
             }
         }
     }
     let mut levels: Vec<Option<LevelFeedback>> = vec![None; questions.len()];
     while let Some(first) = levels.iter().position(Option::is_none) {
-        let is_of_group = |&place: &usize| {
-            Arc::ptr_eq(&questions[place].target.assignment, &questions[first].target.assignment)
-        };
+        let is_of_group =
+            |&place: &usize| Arc::ptr_eq(&questions[place].target.assignment, &questions[first].target.assignment);
         let places: Vec<usize> = (first..questions.len()).filter(is_of_group).collect();
         let group: Vec<&Question> = places.iter().map(|&place| &questions[place]).collect();
         for (place, answer) in places.into_iter().zip(answer_all(context, job, &group)?) {
@@ -97,13 +90,8 @@ pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked
 }
 
 /// One plan on a level that is already loaded, without analysis.
-pub(crate) fn check_text(
-    context: &Context<'_>,
-    target: &Target,
-    source: Source,
-) -> Result<LevelFeedback, Failure> {
-    let question =
-        Question { target: target.clone(), source: Arc::new(source), part: None, refusal: None };
+pub(crate) fn check_text(context: &Context<'_>, target: &Target, source: Source) -> Result<LevelFeedback, Failure> {
+    let question = Question { target: target.clone(), source: Arc::new(source), part: None, refusal: None };
     Ok(answer_all(context, &CheckJob::default(), &[&question])?.remove(0))
 }
 
@@ -127,9 +115,8 @@ fn answer_all(
     let levels = || questions.iter().map(|question| &*question.target.level);
     let mut references = References::locked(context, assignment, levels(), job.locked)?;
     let time = context.solver.limits.time;
-    let decisive = questions
-        .iter()
-        .filter(|question| !references.has(&question.target.level) && question.needs_optimum());
+    let decisive =
+        questions.iter().filter(|question| !references.has(&question.target.level) && question.needs_optimum());
     let decisive: Vec<_> = decisive.map(|question| &*question.target.level).collect();
     references.complete(context, decisive.into_iter(), time);
     references.complete(context, levels(), time.min(SEARCH_FOR_FEEDBACK));
@@ -137,13 +124,8 @@ fn answer_all(
     let analysis = (job.analysis && shown > Feedback::Verdict).then_some(Effort::Quick);
     Ok(context.solver.machine.cores.map(questions, |question| {
         let Target { task, level, .. } = &question.target;
-        let desk = Desk::new(
-            assignment,
-            (&assignment.tasks[*task], level),
-            references.of(level),
-            &context.solver,
-            analysis,
-        );
+        let desk =
+            Desk::new(assignment, (&assignment.tasks[*task], level), references.of(level), &context.solver, analysis);
         let (attempt, mut judgement) = match &question.refusal {
             Some(why) => (
                 None,
@@ -159,8 +141,7 @@ fn answer_all(
             let open = assignment.tasks.iter().filter(|task| !task.hidden);
             desk.explain(
                 attempt,
-                open.filter_map(|task| task.level_for(job.student.unwrap_or_default()))
-                    .map(|level| &**level),
+                open.filter_map(|task| task.level_for(job.student.unwrap_or_default())).map(|level| &**level),
                 &mut judgement,
             );
         }

@@ -53,8 +53,7 @@ impl<'a> Pairing<'a> {
         }
         let specs = specs_above(path.parent().unwrap_or(Path::new("")));
         let absolute = std::path::absolute(path).unwrap_or_default();
-        let own_spec =
-            absolute.iter().rev().skip(1).find_map(|folder| spec_named(&specs, folder.to_str()?));
+        let own_spec = absolute.iter().rev().skip(1).find_map(|folder| spec_named(&specs, folder.to_str()?));
         for specs in [own_spec.map(std::slice::from_ref).unwrap_or_default(), &specs] {
             let assignments = Failure::gather(specs.iter().map(|spec| self.finder.spec(spec)))?;
             known = self.own_boards(assignments.iter().flat_map(targets_of).collect(), path)?;
@@ -87,8 +86,7 @@ impl<'a> Pairing<'a> {
             .map(|name| name.nfc().collect())
             .collect();
         targets.retain(|Target { assignment, task, level }| {
-            let own =
-                students.iter().find_map(|student| assignment.tasks[*task].level_for(student));
+            let own = students.iter().find_map(|student| assignment.tasks[*task].level_for(student));
             own.map_or(self.student.is_none(), |own| std::sync::Arc::ptr_eq(own, level))
         });
         match self.student {
@@ -109,8 +107,7 @@ fn among(targets: &[Target], source: &Source) -> Result<Vec<Pair>, Diagnostic> {
     }
     let choose = |place: usize| {
         let first = &targets[place];
-        let mut namesakes =
-            targets.iter().filter(|other| names.exact(&other.level.id) == Some(place));
+        let mut namesakes = targets.iter().filter(|other| names.exact(&other.level.id) == Some(place));
         let Some(rival) = namesakes.find(|other| other.level.hash != first.level.hash) else {
             return Ok(first.clone());
         };
@@ -134,10 +131,7 @@ fn among(targets: &[Target], source: &Source) -> Result<Vec<Pair>, Diagnostic> {
 
 fn stem_of(path: &Path) -> &str {
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    answer_stem(name)
-        .map(|(stem, _)| stem)
-        .or(path.file_stem().and_then(|stem| stem.to_str()))
-        .unwrap_or(name)
+    answer_stem(name).map(|(stem, _)| stem).or(path.file_stem().and_then(|stem| stem.to_str())).unwrap_or(name)
 }
 
 fn names_game(file: &Path) -> bool {
@@ -147,8 +141,7 @@ fn names_game(file: &Path) -> bool {
 /// The files that could hold the level: those beside the plan, then those in each `levels/` above it.
 fn nearby_level_files(plan: &Path) -> impl Iterator<Item = Vec<PathBuf>> {
     let beside = std::fs::read_dir(folder_of(plan)).into_iter().flatten().flatten();
-    let mut beside: Vec<PathBuf> =
-        beside.map(|entry| plan.with_file_name(entry.file_name())).collect();
+    let mut beside: Vec<PathBuf> = beside.map(|entry| plan.with_file_name(entry.file_name())).collect();
     beside.sort();
     let above = folders_above(plan.parent().unwrap_or(Path::new("")));
     let folders = above.map(|folder| folder.join("levels")).chain([PathBuf::from("levels")]);
@@ -156,9 +149,7 @@ fn nearby_level_files(plan: &Path) -> impl Iterator<Item = Vec<PathBuf>> {
         let mut own = Names::default();
         let _ = own.add(&file.file_stem().unwrap_or_default().to_string_lossy());
         let is_text = file.extension().is_some_and(|own| own.eq_ignore_ascii_case("txt"));
-        (names_game(file) || is_text)
-            && own.find(stem_of(plan)).is_some()
-            && !is_same_file(file, plan)
+        (names_game(file) || is_text) && own.find(stem_of(plan)).is_some() && !is_same_file(file, plan)
     };
     let lists = [beside].into_iter().chain(folders.filter_map(|folder| files_under(&folder).ok()));
     lists.map(move |files| files.into_iter().filter(could_hold).collect())
@@ -169,9 +160,7 @@ fn unmatched(path: &Path, known: &[Target]) -> Diagnostic {
     let ids = || known.iter().filter(is_open).map(|target| target.level.id.as_str());
     let help = match closest(stem_of(path), ids()) {
         Some(id) => format!("did you mean {id}.sol? Otherwise name the level with --level"),
-        None if ids().next().is_none() => {
-            "name the level with --level, or the assignment with --spec".to_owned()
-        }
+        None if ids().next().is_none() => "name the level with --level, or the assignment with --spec".to_owned(),
         None => format!("name the file after one of {}, or use --level", listed(ids(), 8)),
     };
     Diagnostic::about(path, "cannot tell which level this answers").help(help)

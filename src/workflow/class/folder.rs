@@ -33,12 +33,7 @@ impl ReportFolder {
         let open = || {
             fs::create_dir_all(&root)?;
             refuse_links(&root, Path::new(LIST))?;
-            let mut list = File::options()
-                .read(true)
-                .write(true)
-                .create(true)
-                .truncate(false)
-                .open(root.join(LIST))?;
+            let mut list = File::options().read(true).write(true).create(true).truncate(false).open(root.join(LIST))?;
             // Some network file systems have no locks. Each file is still replaced in one step there.
             let _ = list.lock();
             let mut bytes = Vec::new();
@@ -47,13 +42,10 @@ impl ReportFolder {
             list.write_all(b"\n")?;
             Ok((list, bytes))
         };
-        let (list, bytes) =
-            open().map_err(|error| Diagnostic::io("write reports in", &root, &error))?;
+        let (list, bytes) = open().map_err(|error| Diagnostic::io("write reports in", &root, &error))?;
         let text = String::from_utf8_lossy(&bytes);
-        let earlier = text
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .map(|(hash, name)| (name.to_owned(), hash.to_owned()));
+        let earlier =
+            text.lines().filter_map(|line| line.split_once(' ')).map(|(hash, name)| (name.to_owned(), hash.to_owned()));
         for entry in WalkDir::new(&root).into_iter().flatten() {
             if entry.file_name().to_string_lossy().starts_with(UNFINISHED_PREFIX) {
                 let _ = fs::remove_file(entry.path());
@@ -100,23 +92,15 @@ impl ReportFolder {
         let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
         let (list, current) = &mut *written;
         let names: BTreeSet<&String> = current.iter().map(|(name, _)| name).collect();
-        for (name, _) in
-            self.earlier.iter().filter(|noted| !names.contains(&noted.0) && self.holds(noted))
-        {
+        for (name, _) in self.earlier.iter().filter(|noted| !names.contains(&noted.0) && self.holds(noted)) {
             let path = self.root.join(name);
             fs::remove_file(&path).map_err(|error| Diagnostic::io("remove", &path, &error))?;
             // This fails, as it should, at the first folder that still holds something.
-            let _ = path
-                .ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != self.root)
-                .try_for_each(fs::remove_dir);
+            let _ = path.ancestors().skip(1).take_while(|folder| *folder != self.root).try_for_each(fs::remove_dir);
         }
         let text: String = current.iter().map(line).collect();
-        let rewritten = list
-            .rewind()
-            .and_then(|()| list.write_all(text.as_bytes()))
-            .and_then(|()| list.set_len(text.len() as u64));
+        let rewritten =
+            list.rewind().and_then(|()| list.write_all(text.as_bytes())).and_then(|()| list.set_len(text.len() as u64));
         rewritten.map_err(|error| Diagnostic::io("write", self.root.join(LIST), &error))
     }
 }
@@ -130,15 +114,8 @@ fn hash(bytes: &[u8]) -> String {
 }
 
 fn refuse_links(root: &Path, within: &Path) -> io::Result<()> {
-    match within
-        .ancestors()
-        .filter(|part| !part.as_os_str().is_empty())
-        .find(|part| root.join(part).is_symlink())
-    {
-        Some(link) => Err(io::Error::other(format!(
-            "{} is a symbolic link, which is never followed",
-            link.display()
-        ))),
+    match within.ancestors().filter(|part| !part.as_os_str().is_empty()).find(|part| root.join(part).is_symlink()) {
+        Some(link) => Err(io::Error::other(format!("{} is a symbolic link, which is never followed", link.display()))),
         None => Ok(()),
     }
 }

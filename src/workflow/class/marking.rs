@@ -8,9 +8,7 @@ use crate::diagnostic::contained;
 use crate::grading::{Attempt, Judge, Judgement, read_answer};
 use crate::puzzle::Effort;
 use crate::reference::Solver;
-use crate::report::{
-    Attention, Concern, FileRecord, FileStatus, LevelFeedback, LevelResult, Run, Verdict,
-};
+use crate::report::{Attention, Concern, FileRecord, FileStatus, LevelFeedback, LevelResult, Run, Verdict};
 use crate::source::{ByteLimit, Snippet, Source};
 use crate::submission::{Answers, Candidate, Handin, Person, Upload, When};
 use crate::workflow::desk::Desk;
@@ -19,8 +17,7 @@ use crate::workflow::references::References;
 
 pub(crate) fn reads_as_plan(level: &Level, text: Snippet<'_>) -> bool {
     // If our reader breaks, a person should look.
-    contained(|| read_answer(level, text).is_ok_and(|reading| reading.says_something()))
-        .unwrap_or(true)
+    contained(|| read_answer(level, text).is_ok_and(|reading| reading.says_something())).unwrap_or(true)
 }
 
 pub(super) struct Marker<'a> {
@@ -52,8 +49,7 @@ impl<'a> Marker<'a> {
         analysis: Option<Effort>,
         feedback: Option<(Feedback, Medium)>,
     ) -> Self {
-        let mut marker =
-            Self { assignment, references, solver, analysis, feedback, desks: Vec::new() };
+        let mut marker = Self { assignment, references, solver, analysis, feedback, desks: Vec::new() };
         let shared = |task: &'a Task| match &task.boards {
             Boards::Shared(level) => Some(marker.desk(task, level)),
             Boards::Personal(_) => None,
@@ -63,49 +59,25 @@ impl<'a> Marker<'a> {
     }
 
     fn desk(&self, task: &'a Task, level: &'a Level) -> Desk<'a> {
-        Desk::new(
-            self.assignment,
-            (task, level),
-            self.references.of(level),
-            self.solver,
-            self.analysis,
-        )
+        Desk::new(self.assignment, (task, level), self.references.of(level), self.solver, self.analysis)
     }
 
     /// Goes round the tasks from `first`, so that threads do not all wait for one level's analysis.
     pub(super) fn mark(&self, handin: &Handin, owner: &Person, first: usize) -> Marked {
         let Answers { uploads, records, candidates, doubt, attention } =
             Answers::sort(handin, self.assignment, reads_as_plan);
-        let mut sitting = Sitting {
-            marker: self,
-            handin,
-            owner,
-            uploads: &uploads,
-            doubt,
-            records,
-            attention,
-            when: None,
-        };
+        let mut sitting =
+            Sitting { marker: self, handin, owner, uploads: &uploads, doubt, records, attention, when: None };
         let count = candidates.len();
-        let mut marks: Vec<_> = (first..count)
-            .chain(0..first)
-            .map(|place| sitting.mark_task(place, &candidates[place]))
-            .collect();
+        let mut marks: Vec<_> =
+            (first..count).chain(0..first).map(|place| sitting.mark_task(place, &candidates[place])).collect();
         marks.rotate_right(first);
         let (results, feedback): (_, Vec<_>) = marks.into_iter().unzip();
         let Sitting { mut records, mut attention, when, .. } = sitting;
         records.iter_mut().for_each(|record| record.student = Some(owner.id.clone()));
         attention.iter_mut().for_each(|item| item.student = Some(owner.id.clone()));
-        attention.sort_by_key(|item| {
-            item.level.as_ref().and_then(|level| self.assignment.names.exact(level))
-        });
-        Marked {
-            results,
-            feedback: feedback.into_iter().flatten().collect(),
-            files: records,
-            attention,
-            when,
-        }
+        attention.sort_by_key(|item| item.level.as_ref().and_then(|level| self.assignment.names.exact(level)));
+        Marked { results, feedback: feedback.into_iter().flatten().collect(), files: records, attention, when }
     }
 }
 
@@ -125,11 +97,7 @@ type Mark = (LevelResult, Option<LevelFeedback>);
 
 impl<'s, 'a> Sitting<'s, 'a> {
     fn board(&self, task: &'a Task) -> Option<&'a Level> {
-        [&self.owner.id]
-            .into_iter()
-            .chain(&self.owner.aliases)
-            .find_map(|id| task.level_for(id))
-            .map(|level| &**level)
+        [&self.owner.id].into_iter().chain(&self.owner.aliases).find_map(|id| task.level_for(id)).map(|level| &**level)
     }
 
     fn flag(&mut self, concern: Concern, task: &Task, message: impl Into<String>) {
@@ -161,12 +129,7 @@ impl<'s, 'a> Sitting<'s, 'a> {
         };
         if let Some((verdict, run)) = run.and_then(|run| Some((run.ending.verdict()?, run))) {
             self.set_aside(candidates, "the program did not finish");
-            return self.conclude(
-                desk,
-                None,
-                desk.judge.without_answer(verdict, None, run.message.clone()),
-                Some(run),
-            );
+            return self.conclude(desk, None, desk.judge.without_answer(verdict, None, run.message.clone()), Some(run));
         }
         for tied in candidates.chunk_by(|one, other| one.rank == other.rank) {
             if let Some(mark) = self.mark_best(desk, tied, run) {
@@ -174,11 +137,9 @@ impl<'s, 'a> Sitting<'s, 'a> {
             }
         }
         let judgement = match &self.doubt {
-            Some(doubt) => desk.judge.without_answer(
-                Verdict::Undecided,
-                None,
-                format!("no answer was found, but {doubt}"),
-            ),
+            Some(doubt) => {
+                desk.judge.without_answer(Verdict::Undecided, None, format!("no answer was found, but {doubt}"))
+            }
             None => desk.judge.without_answer(
                 Verdict::Missing,
                 None,
@@ -198,22 +159,13 @@ impl<'s, 'a> Sitting<'s, 'a> {
         let Some(runs) = &self.handin.runs else { return Ok(None) };
         match runs.get(&judge.task.id) {
             Some((hash, run)) if *hash == judge.level.hash => Ok(Some(run)),
-            Some(_) => {
-                Err("the level has changed since the program was run on it; `grade run` repeats it")
-            }
-            None => Err(
-                "the program has not been run on this level yet; `grade run` goes on where it stopped",
-            ),
+            Some(_) => Err("the level has changed since the program was run on it; `grade run` repeats it"),
+            None => Err("the program has not been run on this level yet; `grade run` goes on where it stopped"),
         }
     }
 
     /// Marks files of equal rank. `None` if they are all copies of the level.
-    fn mark_best(
-        &mut self,
-        desk: &Desk<'_>,
-        tied: &[Candidate],
-        run: Option<&Run>,
-    ) -> Option<Mark> {
+    fn mark_best(&mut self, desk: &Desk<'_>, tied: &[Candidate], run: Option<&Run>) -> Option<Mark> {
         let uploads = self.uploads;
         let attention_before = self.attention.len();
         // One file is held at a time, however many tie.
@@ -225,10 +177,7 @@ impl<'s, 'a> Sitting<'s, 'a> {
                 Ok(source) => desk.mark(source, source.part(candidate.part)),
                 Err(error) => (None, unread(desk.judge, &entry.path, error)),
             };
-            if source
-                .as_ref()
-                .is_ok_and(|source| is_copy(desk.judge.level, candidate, source, &judgement))
-            {
+            if source.as_ref().is_ok_and(|source| is_copy(desk.judge.level, candidate, source, &judgement)) {
                 self.record(candidate, FileStatus::Ignored, "a copy of the level".to_owned());
                 continue;
             }
@@ -237,10 +186,7 @@ impl<'s, 'a> Sitting<'s, 'a> {
                 Some((result, _)) if result.score == judgement.result.score => continue,
                 Some((result, _)) => {
                     let earlier = result.file.as_deref().unwrap_or_default();
-                    let message = format!(
-                        "{earlier} and {} both answer this level, with different scores",
-                        entry.path
-                    );
+                    let message = format!("{earlier} and {} both answer this level, with different scores", entry.path);
                     self.count(candidate, desk.judge.task);
                     self.attention.truncate(attention_before);
                     self.flag(Concern::Ambiguous, desk.judge.task, &message);
@@ -258,11 +204,8 @@ impl<'s, 'a> Sitting<'s, 'a> {
     }
 
     fn count(&mut self, candidate: &Candidate, task: &Task) {
-        let reason = if candidate.part.is_some() {
-            "holds labelled answers".to_owned()
-        } else {
-            format!("answers {}", task.id)
-        };
+        let reason =
+            if candidate.part.is_some() { "holds labelled answers".to_owned() } else { format!("answers {}", task.id) };
         self.record(candidate, FileStatus::Graded, reason);
         self.when = self.when.max(Some(self.uploads[candidate.upload].when));
     }
@@ -282,8 +225,7 @@ impl<'s, 'a> Sitting<'s, 'a> {
         let message = "there is no board for this student";
         self.flag(Concern::Undecided, task, message);
         self.set_aside(candidates, message);
-        let game =
-            task.levels().next().map(|level| level.game.name().to_owned()).unwrap_or_default();
+        let game = task.levels().next().map(|level| level.game.name().to_owned()).unwrap_or_default();
         let result = LevelResult {
             level: task.id.clone(),
             game,
@@ -305,8 +247,7 @@ impl<'s, 'a> Sitting<'s, 'a> {
         let (task, result) = (desk.judge.task, &judgement.result);
         if result.score.is_none() {
             self.flag(Concern::Undecided, task, &result.message);
-        } else if result.verdict.passes()
-            && result.cost.zip(result.best_known).is_some_and(|(cost, best)| cost < best)
+        } else if result.verdict.passes() && result.cost.zip(result.best_known).is_some_and(|(cost, best)| cost < best)
         {
             self.flag(
                 Concern::BeatsReference,
@@ -338,9 +279,10 @@ impl<'s, 'a> Sitting<'s, 'a> {
         run: Option<&Run>,
     ) -> Mark {
         judgement.result.run = run.cloned();
-        let shown = self.marker.feedback.map(|(feedback, medium)| {
-            feedback::for_student(desk, attempt, &judgement, feedback, medium)
-        });
+        let shown = self
+            .marker
+            .feedback
+            .map(|(feedback, medium)| feedback::for_student(desk, attempt, &judgement, feedback, medium));
         (judgement.result, shown)
     }
 }
@@ -348,29 +290,21 @@ impl<'s, 'a> Sitting<'s, 'a> {
 /// A file past the limit is the student's doing. One that cannot be read may be anyone's.
 fn unread(judge: Judge<'_>, path: &str, error: &std::io::Error) -> Judgement {
     match error.kind() {
-        ErrorKind::FileTooLarge => {
-            judge.without_answer(Verdict::Malformed, Some(path), format!("the file is {error}"))
-        }
-        _ => judge.without_answer(
-            Verdict::Undecided,
-            Some(path),
-            format!("the file cannot be read: {error}"),
-        ),
+        ErrorKind::FileTooLarge => judge.without_answer(Verdict::Malformed, Some(path), format!("the file is {error}")),
+        _ => judge.without_answer(Verdict::Undecided, Some(path), format!("the file cannot be read: {error}")),
     }
 }
 
 /// A level's own text can be its answer, as with a solved board, but only in a `.sol` file.
 fn is_copy(level: &Level, candidate: &Candidate, source: &Source, judgement: &Judgement) -> bool {
-    let is_meant =
-        candidate.part.is_some() || (candidate.rank.is_sol && judgement.result.cost.is_some());
+    let is_meant = candidate.part.is_some() || (candidate.rank.is_sol && judgement.result.cost.is_some());
     !is_meant && level.is_copied_by(Level::text_digest(source.text()))
 }
 
 /// The classmate whose own board this failing plan solves.
 fn whose_board<'t>(task: &'t Task, attempt: &Attempt<'_>) -> Option<&'t str> {
     let Boards::Personal(boards) = &task.boards else { return None };
-    let is_solved = |level: &Level| {
-        level.hash != attempt.level.hash && contained(|| solves(level, attempt.text)) == Ok(true)
-    };
+    let is_solved =
+        |level: &Level| level.hash != attempt.level.hash && contained(|| solves(level, attempt.text)) == Ok(true);
     boards.iter().find(|(_, level)| is_solved(level)).map(|(student, _)| student.as_str())
 }

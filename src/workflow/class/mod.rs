@@ -26,9 +26,7 @@ use crate::diagnostic::{Diagnostic, Failure};
 use crate::files::{is_same_file, safe_name};
 use crate::puzzle::Effort;
 use crate::report::{AssignmentReport, Sheet, Submission};
-use crate::submission::{
-    Entry, Gradebook, Identities, Intake, IntakeOptions, Layout, Roster, holds_answers,
-};
+use crate::submission::{Entry, Gradebook, Identities, Intake, IntakeOptions, Layout, Roster, holds_answers};
 use enrolment::{Enrolment, Party};
 use folder::ReportFolder;
 use marking::{Marker, reads_as_plan};
@@ -70,35 +68,20 @@ pub(crate) struct Graded {
 pub(crate) fn grade(context: &Context<'_>, job: &ClassJob) -> Result<Vec<Graded>, Failure> {
     let found = discover(context, &job.delivery.path, job.levels.as_deref())?;
     if found.len() > 1 && job.overrides.is_some() {
-        let finding =
-            Diagnostic::new("--overrides is for one assignment, and there are several here");
-        return Err(finding
-            .help("save each as specs/<assignment>.overrides.yaml, where it is found by itself")
-            .into());
+        let finding = Diagnostic::new("--overrides is for one assignment, and there are several here");
+        return Err(finding.help("save each as specs/<assignment>.overrides.yaml, where it is found by itself").into());
     }
-    let roster = job
-        .roster
-        .as_deref()
-        .map(|path| read_roster(path, job.identities.as_deref()))
-        .transpose()?;
-    let classes = Failure::gather(found.into_iter().map(|(assignment, path)| {
-        Class::prepare(context, job, assignment, path, roster.as_ref())
-    }))?;
-    let folders =
-        classes.iter().map(|class| job.out.as_ref().map(|out| class.open_folder(out)).transpose());
+    let roster = job.roster.as_deref().map(|path| read_roster(path, job.identities.as_deref())).transpose()?;
+    let classes = Failure::gather(
+        found.into_iter().map(|(assignment, path)| Class::prepare(context, job, assignment, path, roster.as_ref())),
+    )?;
+    let folders = classes.iter().map(|class| job.out.as_ref().map(|out| class.open_folder(out)).transpose());
     let folders = Failure::gather(folders)?;
-    classes
-        .into_iter()
-        .zip(folders)
-        .map(|(class, folder)| class.grade(context, job, folder))
-        .collect()
+    classes.into_iter().zip(folders).map(|(class, folder)| class.grade(context, job, folder)).collect()
 }
 
 fn read_roster(path: &Path, identities: Option<&Path>) -> Result<(Roster, Identities), Diagnostic> {
-    Ok((
-        Roster::of(&Gradebook::read(path)?)?,
-        identities.map(Identities::read).transpose()?.unwrap_or_default(),
-    ))
+    Ok((Roster::of(&Gradebook::read(path)?)?, identities.map(Identities::read).transpose()?.unwrap_or_default()))
 }
 
 /// A class's files by student. `avoid` is an output folder that may lie among them.
@@ -107,10 +90,8 @@ pub(crate) fn take_in(
     delivery: &Delivery,
     avoid: Option<&Path>,
 ) -> Result<Intake, Diagnostic> {
-    let names_level = |entry: &Entry| {
-        answer_stem(entry.file_name())
-            .is_some_and(|(stem, _)| assignment.names.find(stem).is_some())
-    };
+    let names_level =
+        |entry: &Entry| answer_stem(entry.file_name()).is_some_and(|(stem, _)| assignment.names.find(stem).is_some());
     let options = IntakeOptions {
         layout: delivery.layout,
         assignment: &assignment.name,
@@ -145,27 +126,19 @@ impl Class {
                 .iter()
                 .find_map(|ending| assignment.companion(ending).filter(|path| path.exists()))
         };
-        let overrides = job
-            .overrides
-            .clone()
-            .or_else(beside_spec)
-            .map(|path| Overrides::read(&path, &assignment));
+        let overrides = job.overrides.clone().or_else(beside_spec).map(|path| Overrides::read(&path, &assignment));
         let overrides = overrides.transpose()?.unwrap_or_default();
-        let references = References::locked(
-            context,
-            &assignment,
-            assignment.levels().map(|level| &**level),
-            job.locked,
-        )?;
-        let intake = take_in(
-            &assignment,
-            &Delivery { path: path.clone(), ..job.delivery.clone() },
-            job.out.as_deref(),
-        )?;
+        let references =
+            References::locked(context, &assignment, assignment.levels().map(|level| &**level), job.locked)?;
+        let intake =
+            take_in(&assignment, &Delivery { path: path.clone(), ..job.delivery.clone() }, job.out.as_deref())?;
         let enrolment = Enrolment::new(intake, roster, &overrides)?;
         if enrolment.parties.is_empty() {
             let finding = Diagnostic::about(&path, "found no students here");
-            (context.warn)(&finding.help("each student is a folder or a zip in it; for one student's own files, use --layout single"));
+            (context.warn)(
+                &finding
+                    .help("each student is a folder or a zip in it; for one student's own files, use --layout single"),
+            );
         }
         Ok(Self { assignment, path, overrides, references, enrolment })
     }
@@ -173,9 +146,9 @@ impl Class {
     fn open_folder(&self, out: &Path) -> Result<ReportFolder, Diagnostic> {
         let root = out.join(safe_name(&self.assignment.name));
         let holds_submissions = |folder: &Path| {
-            folder.canonicalize().is_ok_and(|folder| {
-                self.path.canonicalize().is_ok_and(|path| path.starts_with(folder))
-            })
+            folder
+                .canonicalize()
+                .is_ok_and(|folder| self.path.canonicalize().is_ok_and(|path| path.starts_with(folder)))
         };
         if holds_submissions(&root) || is_same_file(out, &self.path) {
             return Err(Diagnostic::about(&root, "the reports would land among the submissions")
@@ -184,52 +157,28 @@ impl Class {
         ReportFolder::open(root)
     }
 
-    fn grade(
-        mut self,
-        context: &Context<'_>,
-        job: &ClassJob,
-        folder: Option<ReportFolder>,
-    ) -> Result<Graded, Failure> {
-        self.references.complete(
-            context,
-            self.assignment.levels().map(|level| &**level),
-            context.solver.limits.time,
-        );
+    fn grade(mut self, context: &Context<'_>, job: &ClassJob, folder: Option<ReportFolder>) -> Result<Graded, Failure> {
+        self.references.complete(context, self.assignment.levels().map(|level| &**level), context.solver.limits.time);
         let (assignment, references) = (&self.assignment, &self.references);
         context.warn_all(
-            &assignment
-                .tasks
-                .iter()
-                .filter_map(|task| summary::par_warning(task, references))
-                .collect::<Vec<_>>(),
+            &assignment.tasks.iter().filter_map(|task| summary::par_warning(task, references)).collect::<Vec<_>>(),
         );
         let outcomes = self.mark_all(context, job, folder.as_ref())?;
-        let mut all = Outcome {
-            files: self.enrolment.strays,
-            attention: self.enrolment.attention,
-            ..Outcome::default()
-        };
-        all.attention.splice(
-            0..0,
-            assignment.tasks.iter().filter_map(|task| summary::lack_of_proof(task, references)),
-        );
+        let mut all =
+            Outcome { files: self.enrolment.strays, attention: self.enrolment.attention, ..Outcome::default() };
+        all.attention.splice(0..0, assignment.tasks.iter().filter_map(|task| summary::lack_of_proof(task, references)));
         for outcome in outcomes {
             all.submissions.extend(outcome.submissions);
             all.sheets.extend(outcome.sheets);
             all.files.extend(outcome.files);
             all.attention.extend(outcome.attention);
         }
-        all.submissions
-            .sort_by(|one, other| alphanumeric_sort::compare_str(&one.student, &other.student));
+        all.submissions.sort_by(|one, other| alphanumeric_sort::compare_str(&one.student, &other.student));
         let report = AssignmentReport {
             name: assignment.name.clone(),
             title: assignment.title.clone(),
             layout: self.enrolment.layout.name(),
-            levels: assignment
-                .tasks
-                .iter()
-                .map(|task| summary::summary(task, references))
-                .collect(),
+            levels: assignment.tasks.iter().map(|task| summary::summary(task, references)).collect(),
             submissions: all.submissions,
             files: all.files,
             attention: all.attention,
@@ -250,26 +199,15 @@ impl Class {
     ) -> Result<Vec<Outcome>, Diagnostic> {
         let solver = &context.solver;
         let medium = if folder.is_some() { Medium::Page } else { Medium::Text };
-        let feedback =
-            (folder.is_some() || job.keeps_sheets).then_some((self.assignment.feedback, medium));
-        let marker = Marker::new(
-            &self.assignment,
-            &self.references,
-            solver,
-            job.analysis.then_some(Effort::Thorough),
-            feedback,
-        );
-        let last_report = folder
-            .filter(|_| self.overrides.has_scores())
-            .and_then(|folder| read_report(folder.root()).ok());
-        let before = last_report
-            .iter()
-            .flat_map(|last| &last.assignments)
-            .flat_map(|last| &last.submissions);
+        let feedback = (folder.is_some() || job.keeps_sheets).then_some((self.assignment.feedback, medium));
+        let marker =
+            Marker::new(&self.assignment, &self.references, solver, job.analysis.then_some(Effort::Thorough), feedback);
+        let last_report =
+            folder.filter(|_| self.overrides.has_scores()).and_then(|folder| read_report(folder.root()).ok());
+        let before = last_report.iter().flat_map(|last| &last.assignments).flat_map(|last| &last.submissions);
         let before: HashMap<&str, &Submission> =
             before.map(|submission| (submission.student.as_str(), submission)).collect();
-        let register =
-            Register { assignment: &self.assignment, overrides: &self.overrides, marker, before };
+        let register = Register { assignment: &self.assignment, overrides: &self.overrides, marker, before };
         let parties: Vec<(usize, &Party)> = self.enrolment.parties.iter().enumerate().collect();
         let progress = solver.machine.progress.begin("marking students", parties.len() as u64);
         let (jobs, failure) = (solver.limits.jobs.max(1), OnceLock::new());
@@ -277,11 +215,10 @@ impl Class {
             if failure.get().is_some() {
                 return Outcome::default();
             }
-            let mut outcome =
-                register.enter(party, place % jobs * self.assignment.tasks.len() / jobs);
-            if let Some(Err(reason)) = folder.map(|folder| {
-                outcome.sheets.iter().try_for_each(|sheet| reports::write_student(folder, sheet))
-            }) {
+            let mut outcome = register.enter(party, place % jobs * self.assignment.tasks.len() / jobs);
+            if let Some(Err(reason)) =
+                folder.map(|folder| outcome.sheets.iter().try_for_each(|sheet| reports::write_student(folder, sheet)))
+            {
                 failure.get_or_init(|| reason);
             }
             outcome.sheets.retain(|_| job.keeps_sheets);

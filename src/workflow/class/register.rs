@@ -31,8 +31,7 @@ impl Register<'_> {
             return Outcome::default();
         };
         let marked = self.marker.mark(&party.handin, owner, first_task);
-        let mut outcome =
-            Outcome { files: marked.files, attention: marked.attention, ..Outcome::default() };
+        let mut outcome = Outcome { files: marked.files, attention: marked.attention, ..Outcome::default() };
         let copies = std::iter::repeat_n((marked.results, marked.feedback), party.seats.len());
         for (seat, (results, mut levels)) in party.seats.iter().zip(copies) {
             let person = &seat.person;
@@ -57,9 +56,7 @@ impl Register<'_> {
             outcome.attention.extend(totalling.complete(&mut submission, marked.when));
             if !levels.is_empty() {
                 let results = std::mem::take(&mut submission.results);
-                for ((level, result), task) in
-                    levels.iter_mut().zip(&results).zip(&self.assignment.tasks)
-                {
+                for ((level, result), task) in levels.iter_mut().zip(&results).zip(&self.assignment.tasks) {
                     level.result.take_score_from(result, task.hidden);
                 }
                 outcome.sheets.push(Sheet {
@@ -81,8 +78,7 @@ impl Register<'_> {
             };
             item.kind != Concern::Undecided || !outcome.submissions.iter().all(is_decided)
         };
-        outcome.attention =
-            std::mem::take(&mut outcome.attention).into_iter().filter(is_open).collect();
+        outcome.attention = std::mem::take(&mut outcome.attention).into_iter().filter(is_open).collect();
         outcome
     }
 }

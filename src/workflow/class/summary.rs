@@ -12,9 +12,7 @@ pub(super) fn summary(task: &Task, references: &References) -> LevelSummary {
         (bounds.status(), bounds.best_known(task.par), bounds.lower())
     };
     let first = task.levels().next();
-    let common = first
-        .map(|level| figures(level))
-        .filter(|&first| task.levels().all(|level| figures(level) == first));
+    let common = first.map(|level| figures(level)).filter(|&first| task.levels().all(|level| figures(level) == first));
     LevelSummary {
         level: task.id.clone(),
         game: first.map(|level| level.game.name().to_owned()).unwrap_or_default(),

@@ -20,12 +20,9 @@ pub(super) fn check_layout(report: &AssignmentReport) -> Result<(), Diagnostic> 
     if [Layout::Canvas, Layout::Moodle].iter().any(|layout| layout.name() == report.layout) {
         return Ok(());
     }
-    let message = format!(
-        "--feedback is for a download from Canvas or Moodle, and this class came as `{}`",
-        report.layout
-    );
-    Err(Diagnostic::new(message)
-        .help("each student's report is under students/, beside report.json"))
+    let message =
+        format!("--feedback is for a download from Canvas or Moodle, and this class came as `{}`", report.layout);
+    Err(Diagnostic::new(message).help("each student's report is under students/, beside report.json"))
 }
 
 /// `reports` is the folder that holds `students/`.

@@ -21,27 +21,18 @@ pub(super) fn fill(
 ) -> Result<Vec<u8>, Diagnostic> {
     let column = Column::find(book, job.column.as_deref())?;
     let roster = Roster::of(book)?;
-    let person = |own: &Submission| Person {
-        id: own.student.clone(),
-        name: own.name.clone(),
-        aliases: own.aliases.clone(),
-    };
+    let person =
+        |own: &Submission| Person { id: own.student.clone(), name: own.name.clone(), aliases: own.aliases.clone() };
     let people: Vec<Person> = report.submissions.iter().map(person).collect();
     let by_name = report.layout == Layout::Brightspace.name();
     let matches = roster.find(&people.iter().collect::<Vec<_>>(), identities, by_name);
     if matches.iter().all(|found| *found == Match::Absent) {
         return Err(roster.strangers(&people.iter().collect::<Vec<_>>()));
     }
-    let is_raw = job
-        .lateness
-        .map_or(book.platform == Some(Platform::Canvas), |lateness| lateness == Lateness::Platform);
-    let filler = Filler {
-        book,
-        column: &column,
-        is_raw,
-        scales: job.scales,
-        has_decimal_commas: has_decimal_commas(book),
-    };
+    let is_raw =
+        job.lateness.map_or(book.platform == Some(Platform::Canvas), |lateness| lateness == Lateness::Platform);
+    let filler =
+        Filler { book, column: &column, is_raw, scales: job.scales, has_decimal_commas: has_decimal_commas(book) };
     let (mut grades, mut written): (HashMap<usize, String>, Vec<&Submission>) = Default::default();
     let mut unseen: BTreeMap<usize, &Person> =
         roster.students.iter().map(|student| (student.row, &student.person)).collect();
@@ -53,9 +44,7 @@ pub(super) fn fill(
                 filler.cell(submission, &book.rows[row].1).map(|cell| (row, cell))
             }
             Match::Absent
-                if roster
-                    .team(person)
-                    .any(|member| people.iter().any(|other| other.id == member.person.id)) =>
+                if roster.team(person).any(|member| people.iter().any(|other| other.id == member.person.id)) =>
             {
                 continue;
             }
@@ -88,42 +77,28 @@ struct Filler<'a> {
 impl Filler<'_> {
     fn cell(&self, submission: &Submission, cells: &[String]) -> Result<String, Omission> {
         let existing = cells.get(self.column.place).map_or("", |cell| cell.trim());
-        let is_locked = self
-            .book
-            .column(&["gradecanbechanged"])
-            .is_some_and(|place| cells[place].trim() == "No");
+        let is_locked = self.book.column(&["gradecanbechanged"]).is_some_and(|place| cells[place].trim() == "No");
         if submission.excused {
-            return (self.book.platform == Some(Platform::Canvas))
-                .then(|| "EX".to_owned())
-                .ok_or(Omission::Excused);
+            return (self.book.platform == Some(Platform::Canvas)).then(|| "EX".to_owned()).ok_or(Omission::Excused);
         }
-        let score = if self.is_raw { submission.raw_score } else { submission.score }
-            .ok_or(Omission::Undecided)?;
+        let score = if self.is_raw { submission.raw_score } else { submission.score }.ok_or(Omission::Undecided)?;
         let has_no_work = !submission.handed_in && score == Points::ZERO;
-        if existing.eq_ignore_ascii_case("EX")
-            || (has_no_work && !["", "-", "Needs Grading"].contains(&existing))
-        {
+        if existing.eq_ignore_ascii_case("EX") || (has_no_work && !["", "-", "Needs Grading"].contains(&existing)) {
             return Err(Omission::KeptExisting);
         }
-        let score = self
-            .scale_for(submission)
-            .map_or(score, |out_of| score.rescaled(submission.max_score, out_of));
-        let is_refused = self.book.platform == Some(Platform::Moodle)
-            && self.column.out_of.is_some_and(|most| score > most);
+        let score = self.scale_for(submission).map_or(score, |out_of| score.rescaled(submission.max_score, out_of));
+        let is_refused =
+            self.book.platform == Some(Platform::Moodle) && self.column.out_of.is_some_and(|most| score > most);
         if is_locked || is_refused {
             return Err(Omission::WouldBeSkipped);
         }
-        Ok(if self.has_decimal_commas {
-            score.to_string().replace('.', ",")
-        } else {
-            score.to_string()
-        })
+        Ok(if self.has_decimal_commas { score.to_string().replace('.', ",") } else { score.to_string() })
     }
 
     fn scale_for(&self, submission: &Submission) -> Option<Points> {
-        self.column.out_of.filter(|&out_of| {
-            self.scales && out_of != submission.max_score && submission.max_score > Points::ZERO
-        })
+        self.column
+            .out_of
+            .filter(|&out_of| self.scales && out_of != submission.max_score && submission.max_score > Points::ZERO)
     }
 
     fn notes(&self, written: &[&Submission]) -> impl Iterator<Item = String> + use<> {
@@ -142,20 +117,14 @@ impl Filler<'_> {
     fn encode(&self, grades: &HashMap<usize, String>, new_header: &str) -> Vec<u8> {
         let (book, place) = (self.book, self.column.place);
         let project = |cells: &[String], grade: Option<&String>| -> Vec<String> {
-            let cell = |&kept: &usize| {
-                grade.filter(|_| kept == place).or(cells.get(kept)).cloned().unwrap_or_default()
-            };
+            let cell = |&kept: &usize| grade.filter(|_| kept == place).or(cells.get(kept)).cloned().unwrap_or_default();
             self.column.kept.iter().map(cell).collect()
         };
-        let header = project(
-            &book.header,
-            (place == book.header.len()).then(|| render::csv::inert(new_header)).as_ref(),
-        );
+        let header =
+            project(&book.header, (place == book.header.len()).then(|| render::csv::inert(new_header)).as_ref());
         let rows = book.rows.iter().enumerate().filter_map(|(row, (_, cells))| {
             // Nothing imports a plain list, so its other rows stay as they are.
-            let is_kept = grades.contains_key(&row)
-                || book.platform.is_none()
-                || is_points_row(book, cells, place);
+            let is_kept = grades.contains_key(&row) || book.platform.is_none() || is_points_row(book, cells, place);
             is_kept.then(|| project(cells, grades.get(&row)))
         });
         let mut dialect = csv::WriterBuilder::new();

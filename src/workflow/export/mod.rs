@@ -66,13 +66,9 @@ impl Omission {
             Self::Undecided => "the mark is undecided",
             Self::NotInGradebook => "no row of the gradebook has this id (see --map)",
             Self::Ambiguous => "several students fit (see --map)",
-            Self::WouldBeSkipped => {
-                "Moodle would skip the grade, which is locked or above the maximum"
-            }
+            Self::WouldBeSkipped => "Moodle would skip the grade, which is locked or above the maximum",
             Self::Excused => "excused, which must be set on the platform itself",
-            Self::KeptExisting => {
-                "the gradebook's own entry stands: excused there, or nothing was handed in"
-            }
+            Self::KeptExisting => "the gradebook's own entry stands: excused there, or nothing was handed in",
             Self::NotInReport => "not in the report",
             Self::NoAttachment => "no file of their own to return feedback under",
         }
@@ -101,22 +97,13 @@ pub(crate) fn export(job: &ExportJob) -> Result<Exported, Failure> {
     let mut outcome = Exported::default();
     let mut filled = None;
     if let Some((into, out)) = &job.gradebook {
-        let identities =
-            job.identities.as_deref().map(Identities::read).transpose()?.unwrap_or_default();
-        filled = Some((
-            out,
-            gradebook::fill(&report, &Gradebook::read(into)?, &identities, job, &mut outcome)?,
-        ));
+        let identities = job.identities.as_deref().map(Identities::read).transpose()?.unwrap_or_default();
+        filled = Some((out, gradebook::fill(&report, &Gradebook::read(into)?, &identities, job, &mut outcome)?));
     }
     if let Some(path) = &job.feedback {
         let beside = if job.report.is_dir() { &job.report } else { folder_of(&job.report) };
         let below = beside.join(safe_name(&report.name));
-        feedback::write(
-            &report,
-            if below.join("students").is_dir() { &below } else { beside },
-            path,
-            &mut outcome,
-        )?;
+        feedback::write(&report, if below.join("students").is_dir() { &below } else { beside }, path, &mut outcome)?;
     }
     filled.map(|(out, bytes)| write_file(out, bytes)).transpose()?;
     Ok(outcome)
@@ -126,14 +113,9 @@ fn refuse_overwriting(job: &ExportJob) -> Result<(), Diagnostic> {
     let (into, out) = job.gradebook.as_ref().map(|(into, out)| (into, out)).unzip();
     let inputs = [Some(&job.report), into, job.identities.as_ref()];
     for output in [out, job.feedback.as_ref()].into_iter().flatten() {
-        if inputs.iter().flatten().any(|input| is_same_file(input, output))
-            || out == job.feedback.as_ref()
-        {
-            return Err(Diagnostic::about(
-                output,
-                "writing here would overwrite another file of this export",
-            )
-            .help("choose another name"));
+        if inputs.iter().flatten().any(|input| is_same_file(input, output)) || out == job.feedback.as_ref() {
+            return Err(Diagnostic::about(output, "writing here would overwrite another file of this export")
+                .help("choose another name"));
         }
     }
     Ok(())
@@ -144,8 +126,5 @@ fn choose(path: &Path, name: Option<&str>) -> Result<AssignmentReport, Diagnosti
     let names = listed(assignments.iter().map(|assignment| &assignment.name), 10);
     assignments.retain(|assignment| name.is_none_or(|name| assignment.name == name));
     let only = assignments.pop().filter(|_| assignments.is_empty());
-    only.ok_or_else(|| {
-        Diagnostic::about(path, format!("this report holds {names}"))
-            .help("name one with --assignment")
-    })
+    only.ok_or_else(|| Diagnostic::about(path, format!("this report holds {names}")).help("name one with --assignment"))
 }

@@ -38,10 +38,7 @@ pub(crate) struct AutograderJob {
 }
 
 /// Returns the names of the files in the zip.
-pub(crate) fn autograder(
-    context: &Context<'_>,
-    job: &AutograderJob,
-) -> Result<Vec<String>, Failure> {
+pub(crate) fn autograder(context: &Context<'_>, job: &AutograderJob) -> Result<Vec<String>, Failure> {
     let (assignment, mut spec) = open(context, &job.spec)?;
     check_destination(&job.out)?;
     let binary = read_binary(job.binary.as_deref())?;
@@ -62,16 +59,12 @@ pub(crate) fn autograder(
         let text = template
             .replace("\r\n", "\n")
             .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
-            .replace(
-                "@RUNS_PROGRAM@",
-                if assignment.program().is_some() { "true" } else { "false" },
-            )
+            .replace("@RUNS_PROGRAM@", if assignment.program().is_some() { "true" } else { "false" })
             .replace("@SECONDS@", &seconds.to_string())
             .replace("@PACKAGES@", &job.packages.join(" "));
         text.into_bytes()
     };
-    let programs =
-        [("setup.sh", script(SETUP)), ("run_autograder", script(RUN)), ("grade", binary)];
+    let programs = [("setup.sh", script(SETUP)), ("run_autograder", script(RUN)), ("grade", binary)];
     files.extend(programs.map(|(name, bytes)| (name.to_owned(), bytes)));
     write_atomically_with(&job.out, |file| write_zip(file, &files))
         .map_err(|error| Diagnostic::io("write", &job.out, &error))?;
@@ -105,8 +98,7 @@ fn read_binary(given: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
 }
 
 fn read_overrides(assignment: &Assignment) -> Result<Option<Vec<u8>>, Failure> {
-    let mut paths =
-        ["overrides.yaml", "overrides.yml"].into_iter().filter_map(|end| assignment.companion(end));
+    let mut paths = ["overrides.yaml", "overrides.yml"].into_iter().filter_map(|end| assignment.companion(end));
     let Some(path) = paths.find(|path| path.exists()) else { return Ok(None) };
     Overrides::read(&path, assignment)?;
     Ok(Some(fs::read(&path).map_err(|error| Diagnostic::io("read", &path, &error))?))
@@ -115,13 +107,13 @@ fn read_overrides(assignment: &Assignment) -> Result<Option<Vec<u8>>, Failure> {
 /// Cache entries for the levels whose feedback shows a plan.
 fn model_plans(context: &Context<'_>, assignment: &Assignment) -> Files {
     let shown = assignment.tasks.iter().filter(|task| !task.hidden);
-    let levels =
-        shown.filter(|_| assignment.feedback == Feedback::Full).flat_map(|task| task.levels());
+    let levels = shown.filter(|_| assignment.feedback == Feedback::Full).flat_map(|task| task.levels());
     let levels: Vec<&Level> = levels.map(|level| &**level).collect();
     let references = context.solver.solve_all(&levels);
-    let entries = levels.iter().zip(&references).filter_map(|(level, reference)| {
-        Cache::final_entry(&level.hash, reference.plan.as_deref())
-    });
+    let entries = levels
+        .iter()
+        .zip(&references)
+        .filter_map(|(level, reference)| Cache::final_entry(&level.hash, reference.plan.as_deref()));
     entries.map(|(name, text)| (format!("cache/{name}"), text.into_bytes())).collect()
 }
 
@@ -129,8 +121,7 @@ fn model_plans(context: &Context<'_>, assignment: &Assignment) -> Files {
 fn regrets(assignment: &Assignment, seconds: u32) -> Vec<(String, &'static str)> {
     let mut regrets = Vec::new();
     if assignment.feedback == Feedback::Full && assignment.tasks.iter().any(|task| !task.hidden) {
-        let message =
-            "with `feedback: full`, a student who falls short sees an optimal plan at once";
+        let message = "with `feedback: full`, a student who falls short sees an optimal plan at once";
         regrets.push((message.to_owned(), "if students can resubmit, set `feedback: hints`"));
     }
     let Some(Program { wrapper, memory_limit, time_limit, .. }) = assignment.program() else {
@@ -141,21 +132,16 @@ fn regrets(assignment: &Assignment, seconds: u32) -> Vec<(String, &'static str)>
         regrets.push(("the `wrapper` is left out on Gradescope".to_owned(), help));
     }
     if *memory_limit >= DEFAULT_MEGABYTES {
-        let message = format!(
-            "a memory_limit of {memory_limit} MB does not fit in Gradescope's default {DEFAULT_MEGABYTES} MB"
-        );
+        let message =
+            format!("a memory_limit of {memory_limit} MB does not fit in Gradescope's default {DEFAULT_MEGABYTES} MB");
         regrets.push((message, "lower it to 640, or give the autograder more in its settings"));
     }
     // Gradescope's default is half a core.
     let longest = (2.0 * time_limit * assignment.tasks.len() as f64).ceil();
     if longest > f64::from(seconds) {
-        let message = format!(
-            "a slow program can take {longest} s there, and levels not reached in {seconds} s stay undecided"
-        );
-        regrets.push((
-            message,
-            "lower time_limit, or raise Gradescope's timeout and give it with --minutes",
-        ));
+        let message =
+            format!("a slow program can take {longest} s there, and levels not reached in {seconds} s stay undecided");
+        regrets.push((message, "lower time_limit, or raise Gradescope's timeout and give it with --minutes"));
     }
     regrets
 }
@@ -165,8 +151,7 @@ fn write_zip(file: &mut fs::File, files: &Files) -> io::Result<()> {
     for (name, bytes) in files {
         // Only the scripts and the binary lie at the top.
         let mode = if name.contains('/') { 0o600 } else { 0o700 };
-        let options =
-            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
         zip.start_file(name, options.unix_permissions(mode))?;
         zip.write_all(bytes)?;
     }

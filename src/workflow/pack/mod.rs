@@ -105,15 +105,13 @@ fn course_files(
 
 /// Reads the copy back: a level that came out differently would be graded differently.
 fn check_copy(files: &Files, name: &str, tasks: &[Packed<'_>]) -> Result<(), Failure> {
-    let folder = tempfile::tempdir()
-        .map_err(|error| Diagnostic::io("work in", std::env::temp_dir(), &error))?;
+    let folder = tempfile::tempdir().map_err(|error| Diagnostic::io("work in", std::env::temp_dir(), &error))?;
     files.iter().try_for_each(|(name, bytes)| write_file(&folder.path().join(name), bytes))?;
     let spec = folder.path().join(format!("specs/{name}.yaml"));
     let copy = Assignment::from_spec(&spec, &Settings::default())?;
     let essence = |level: &Level| (level.id.clone(), level.hash.clone(), level.max_length);
     let mut copies = copy.levels().map(|level| essence(level));
-    match tasks.iter().flat_map(Packed::levels).find(|level| copies.next() != Some(essence(level)))
-    {
+    match tasks.iter().flat_map(Packed::levels).find(|level| copies.next() != Some(essence(level))) {
         Some(level) => {
             let message = format!("the level {} reads differently as a file of its own", level.id);
             Err(Diagnostic::about(&level.file, message).help("give its entry a `game`").into())

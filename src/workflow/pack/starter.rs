@@ -36,8 +36,7 @@ pub(crate) fn starter(
         program.wrapper.clear();
         program.env.clear();
     }
-    let mut files =
-        course_files(context, &assignment, (&safe_name(&assignment.name), spec), &tasks)?;
+    let mut files = course_files(context, &assignment, (&safe_name(&assignment.name), spec), &tasks)?;
     files.insert(".pre-commit-config.yaml".to_owned(), HOOK.into());
     // One that is already as it should be is no obstacle, so a second assignment can be added.
     let is_missing = |path: &Path| path.symlink_metadata().is_err();
@@ -60,17 +59,11 @@ pub(crate) fn starter(
     Ok(files.into_keys().collect())
 }
 
-fn own_board<'a>(
-    task: &'a Task,
-    student: Option<&str>,
-    spec: &Path,
-) -> Result<Packed<'a>, Diagnostic> {
+fn own_board<'a>(task: &'a Task, student: Option<&str>, spec: &Path) -> Result<Packed<'a>, Diagnostic> {
     match (&task.boards, student) {
         (Boards::Shared(_), _) => Ok(Packed::whole(task)),
-        (Boards::Personal(_), None) => {
-            Err(Diagnostic::about(spec, "each student has boards of their own")
-                .help("say whose repository this is with --student ID"))
-        }
+        (Boards::Personal(_), None) => Err(Diagnostic::about(spec, "each student has boards of their own")
+            .help("say whose repository this is with --student ID")),
         (Boards::Personal(levels), Some(student)) => {
             let level = levels.get(student).ok_or_else(|| {
                 let message = format!("{} has no board for {}", quoted(student), task.id);

@@ -19,10 +19,7 @@ struct Block<'a> {
 }
 
 /// Each level with where it starts.
-pub(super) fn read_levels(
-    file: Snippet<'_>,
-    alphabet: &Alphabet,
-) -> Vec<(usize, Result<Level, Flaw>)> {
+pub(super) fn read_levels(file: Snippet<'_>, alphabet: &Alphabet) -> Vec<(usize, Result<Level, Flaw>)> {
     let is_only_line = file.lines().filter(|line| !line.is_blank()).nth(1).is_none();
     let mut levels = Vec::new();
     // Lone rows of one width are a board with a blank line after each row.
@@ -45,32 +42,24 @@ pub(super) fn read_levels(
     levels
 }
 
-pub(super) fn read_drawings(
-    text: Snippet<'_>,
-    size: Size,
-    alphabet: &Alphabet,
-) -> Result<Vec<Drawing>, Flaw> {
+pub(super) fn read_drawings(text: Snippet<'_>, size: Size, alphabet: &Alphabet) -> Result<Vec<Drawing>, Flaw> {
     let (mut drawings, mut fault) = (Vec::new(), None);
     for_each_block(text, alphabet, |mut block| {
         // Pairs of small numbers look like rows of clues.
         let is_pairs = |row: &Row<'_>| row.cells.len() != size.cols || block.rows.len() > size.rows;
-        let is_drawn: Vec<bool> =
-            block.rows.iter().map(|row| !(is_pairs(row) && is_numeric(row.line.text))).collect();
+        let is_drawn: Vec<bool> = block.rows.iter().map(|row| !(is_pairs(row) && is_numeric(row.line.text))).collect();
         let mut is_drawn = is_drawn.into_iter();
         block.rows.retain(|_| is_drawn.next().unwrap_or(true));
         let has_bulbs = block.rows.iter().any(|row| row.has(Mark::Bulb));
-        let is_coded_matrix = size.cols > 2
-            && !block.rows.is_empty()
-            && block.rows.iter().all(|row| row.line.text.contains(['{', '[']));
+        let is_coded_matrix =
+            size.cols > 2 && !block.rows.is_empty() && block.rows.iter().all(|row| row.line.text.contains(['{', '[']));
         if block.rows.iter().all(|row| is_numeric(row.line.text)) && !is_coded_matrix {
             return;
         }
         match block.size() {
             Ok(drawn) if drawn == size => {
                 let cells = block.rows.iter().flat_map(|row| &row.cells).enumerate();
-                let bulbs = cells
-                    .filter(|(_, cell)| cell.0 == Some(Mark::Bulb))
-                    .map(|(at, cell)| (at, cell.1));
+                let bulbs = cells.filter(|(_, cell)| cell.0 == Some(Mark::Bulb)).map(|(at, cell)| (at, cell.1));
                 drawings.push(Drawing { span: block.span(), bulbs: bulbs.collect() });
             }
             _ if !has_bulbs || block.rows.len() < 2 => {}
@@ -95,27 +84,16 @@ fn for_each_block<'a>(file: Snippet<'a>, alphabet: &Alphabet, mut found: impl Fn
     let mut lines = file.lines();
     while let Some(line) = lines.next() {
         let rows = if links::is_link(line.text.trim()) { Vec::new() } else { alphabet.rows(line) };
-        let next_rows = || {
-            lines
-                .clone()
-                .find(|next| !next.is_blank())
-                .map(|next| alphabet.rows(next))
-                .unwrap_or_default()
-        };
-        if let Some(size) =
-            size_line(line.text).filter(|&size| block.takes_header(size, next_rows, lines.clone()))
-        {
+        let next_rows =
+            || lines.clone().find(|next| !next.is_blank()).map(|next| alphabet.rows(next)).unwrap_or_default();
+        if let Some(size) = size_line(line.text).filter(|&size| block.takes_header(size, next_rows, lines.clone())) {
             block.flush(&mut found);
             block.header = Some((size, line.trim()));
-        } else if !rows.is_empty()
-            && rows.iter().all(|row| row.is_clean() || block.claims(row, next_rows))
-        {
+        } else if !rows.is_empty() && rows.iter().all(|row| row.is_clean() || block.claims(row, next_rows)) {
             if block.rows.len() <= 4 * Size::MAX_SIDE {
                 block.rows.extend(rows);
             }
-        } else if !(rows.is_empty()
-            && block.header.is_some_and(|(size, _)| block.rows.len() < size.rows))
-        {
+        } else if !(rows.is_empty() && block.header.is_some_and(|(size, _)| block.rows.len() < size.rows)) {
             block.flush(&mut found);
         }
     }
@@ -123,9 +101,7 @@ fn for_each_block<'a>(file: Snippet<'a>, alphabet: &Alphabet, mut found: impl Fn
 }
 
 fn size_line(text: &str) -> Option<Size> {
-    let mut numbers = text
-        .split(|c: char| c.is_whitespace() || ",;".contains(c))
-        .filter(|token| !token.is_empty());
+    let mut numbers = text.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|token| !token.is_empty());
     let size = Size { rows: numbers.next()?.parse().ok()?, cols: numbers.next()?.parse().ok()? };
     numbers.next().is_none().then_some(size)
 }
@@ -140,8 +116,7 @@ impl<'a> Block<'a> {
     ) -> bool {
         let is_due = self.rows.is_empty() && self.header.is_none()
             || self.header.is_some_and(|(size, _)| size.rows == self.rows.len());
-        let rows_below =
-            || following.take_while(|line| !line.is_blank()).take(Size::MAX_SIDE + 1).count();
+        let rows_below = || following.take_while(|line| !line.is_blank()).take(Size::MAX_SIDE + 1).count();
         is_due
             && next_rows().first().is_some_and(|next| {
                 (next.is_clean() || next.cells.len() == size.cols)
@@ -152,8 +127,7 @@ impl<'a> Block<'a> {
     /// Whether `row` is as wide as the last row, with only blank lines between them.
     fn is_continued_by(&self, row: &Row<'_>, file: Snippet<'_>) -> bool {
         self.rows.last().is_some_and(|last| {
-            let between =
-                file.slice(last.line.span().end - file.start, row.line.start - file.start);
+            let between = file.slice(last.line.span().end - file.start, row.line.start - file.start);
             last.cells.len() == row.cells.len() && between.is_blank()
         })
     }
@@ -161,9 +135,11 @@ impl<'a> Block<'a> {
     /// Whether a line with unknown characters was meant as a row of this block.
     fn claims(&self, row: &Row<'_>, next_rows: impl Fn() -> Vec<Row<'a>>) -> bool {
         let known = row.cells.iter().filter(|(mark, _)| mark.is_some()).count();
-        let has_word = row.line.text.split(|c: char| !c.is_alphabetic()).any(|word| {
-            word.len() >= 4 && word.contains(char::is_lowercase) && !word.contains("xx")
-        });
+        let has_word = row
+            .line
+            .text
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.len() >= 4 && word.contains(char::is_lowercase) && !word.contains("xx"));
         let is_alike = |other: &Row<'_>| {
             other.is_clean()
                 && (known * 5 >= row.cells.len() * 4
@@ -184,24 +160,19 @@ impl<'a> Block<'a> {
 
     /// Drops a level number, an underline or a `# 3` from the top, and an underline from the bottom.
     fn drop_titles(&mut self) {
-        let is_rule = |row: &Row<'_>| {
-            row.line.text.len() > 2 && row.line.text.bytes().all(|byte| byte == b'-')
-        };
+        let is_rule = |row: &Row<'_>| row.line.text.len() > 2 && row.line.text.bytes().all(|byte| byte == b'-');
         let others = || self.rows.iter().filter(|row| !is_rule(row));
         let width = others().next_back().map(|row| row.cells.len());
-        let dashes_are_cells = others()
-            .any(|row| row.line.text.contains('-') && !row.line.text.contains(' '))
+        let dashes_are_cells = others().any(|row| row.line.text.contains('-') && !row.line.text.contains(' '))
             || !others().any(|row| row.has(Mark::Square(Square::White)));
         let is_title = |row: &Row<'_>| {
-            let is_number = row.line.text.trim_matches(['#', ' ', '.']).parse::<u32>().is_ok()
-                && row.cells.len() <= 3;
+            let is_number = row.line.text.trim_matches(['#', ' ', '.']).parse::<u32>().is_ok() && row.cells.len() <= 3;
             let is_odd = width.is_some_and(|width| width != row.cells.len());
-            (is_number && is_odd && width > Some(3))
-                || (is_rule(row) && (is_odd || !dashes_are_cells))
+            (is_number && is_odd && width > Some(3)) || (is_rule(row) && (is_odd || !dashes_are_cells))
         };
         let start = self.rows.iter().take_while(|row| is_title(row)).count();
-        let has_bottom_rule = self.rows.len() > start
-            && self.rows.last().is_some_and(|row| is_rule(row) && is_title(row));
+        let has_bottom_rule =
+            self.rows.len() > start && self.rows.last().is_some_and(|row| is_rule(row) && is_title(row));
         self.rows.truncate(self.rows.len() - usize::from(has_bottom_rule));
         self.rows.drain(..start);
     }
@@ -219,8 +190,7 @@ impl<'a> Block<'a> {
             _ => false,
         };
         self.header.is_none()
-            && (is_rule
-                || !has_white && (self.rows.len() < 2 || self.rows.iter().all(Row::is_all_digits)))
+            && (is_rule || !has_white && (self.rows.len() < 2 || self.rows.iter().all(Row::is_all_digits)))
     }
 
     fn span(&self) -> Span {
@@ -232,25 +202,19 @@ impl<'a> Block<'a> {
         for row in &self.rows {
             if let Some(&(_, span)) = row.cells.iter().find(|(mark, _)| mark.is_none()) {
                 let symbol = row.line.slice(span.start - row.line.start, span.end - row.line.start);
-                return Err(Flaw::new(
-                    span,
-                    format!("{} is not an Akari symbol", quoted(symbol.text)),
-                ));
+                return Err(Flaw::new(span, format!("{} is not an Akari symbol", quoted(symbol.text))));
             }
         }
         let size = Size { rows: self.rows.len(), cols: self.rows[0].cells.len() };
         check_size(size).map_err(|message| Flaw::new(self.span(), message))?;
         if let Some(odd) = self.rows.iter().find(|row| row.cells.len() != size.cols) {
-            let message =
-                format!("this row has {} cells, but the first has {}", odd.cells.len(), size.cols);
+            let message = format!("this row has {} cells, but the first has {}", odd.cells.len(), size.cols);
             return Err(Flaw::new(odd.line.span(), message));
         }
         match self.header {
             Some((stated, line)) if stated != size => {
-                let message = format!(
-                    "this line says {} rows and {} columns, but the board is {size}",
-                    stated.rows, stated.cols
-                );
+                let message =
+                    format!("this line says {} rows and {} columns, but the board is {size}", stated.rows, stated.cols);
                 Err(Flaw::new(line.span(), message))
             }
             _ => Ok(size),
@@ -258,11 +222,7 @@ impl<'a> Block<'a> {
     }
 
     fn level(&self, file: Snippet<'_>) -> Result<Level, Flaw> {
-        let squares = self
-            .rows
-            .iter()
-            .flat_map(|row| &row.cells)
-            .filter_map(|(mark, _)| mark.map(Mark::square));
+        let squares = self.rows.iter().flat_map(|row| &row.cells).filter_map(|(mark, _)| mark.map(Mark::square));
         let Span { start, end } = self.span();
         let text = format!("{}\n", file.slice(start - file.start, end - file.start).text);
         let mut level = Level::new(self.size()?, squares.collect(), text, self.span())?;

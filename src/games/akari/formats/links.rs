@@ -34,18 +34,12 @@ fn level(line: Snippet<'_>, link: &Link<'_>) -> Result<Level, Flaw> {
     for (at, c) in body.text.char_indices() {
         let symbol = body.slice(at, at + c.len_utf8());
         let Some((wall, whites)) = u8::try_from(c).ok().and_then(link.decode) else {
-            return Err(Flaw::new(
-                symbol.span(),
-                format!("{} has no meaning in this board", quoted(symbol.text)),
-            ));
+            return Err(Flaw::new(symbol.span(), format!("{} has no meaning in this board", quoted(symbol.text))));
         };
         // In an address the last clue may promise white cells that the board has no room for.
         let needed = if link.may_be_short { 1 } else { usize::from(wall.is_some()) + whites };
         if squares.len() + needed > size.area() {
-            return Err(Flaw::new(
-                symbol.span(),
-                format!("this is past the last cell of a {size} board"),
-            ));
+            return Err(Flaw::new(symbol.span(), format!("this is past the last cell of a {size} board")));
         }
         squares.extend(wall.into_iter().chain(std::iter::repeat_n(Square::White, whites)));
     }
@@ -56,9 +50,7 @@ fn level(line: Snippet<'_>, link: &Link<'_>) -> Result<Level, Flaw> {
     }
     squares.resize(size.area(), Square::White);
     let mut level = Level::new(size, squares, format!("{}\n", line.text), line.span())?;
-    level.warnings.extend(
-        is_short.then(|| Flaw::new(line.span(), format!("{short}; the rest are taken as white"))),
-    );
+    level.warnings.extend(is_short.then(|| Flaw::new(line.span(), format!("{short}; the rest are taken as white"))));
     Ok(level)
 }
 
@@ -75,12 +67,7 @@ fn tatham(line: Snippet<'_>) -> Option<Link<'_>> {
         _ => None,
     };
     let is_title = body.is_empty() || line.text.contains(' ');
-    (!is_title).then(|| Link {
-        size,
-        body: line.after(head.len() + 1),
-        decode,
-        may_be_short: false,
-    })
+    (!is_title).then(|| Link { size, body: line.after(head.len() + 1), decode, may_be_short: false })
 }
 
 /// `https://puzz.link/p?akari/COLS/ROWS/body`.

@@ -9,21 +9,13 @@ use crate::source::Snippet;
 
 /// The numbers of a line that has nothing else, and at most four.
 fn numbers(line: Snippet<'_>) -> Option<Vec<usize>> {
-    let tokens = line
-        .text
-        .split(|c: char| c.is_whitespace() || ",;".contains(c))
-        .filter(|token| !token.is_empty());
+    let tokens = line.text.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|token| !token.is_empty());
     tokens.take(4).map(|token| token.parse().ok()).collect()
 }
 
 /// The size, its first line and the lines after it, if the first two lines of numbers are lone ones.
-fn header(
-    file: Snippet<'_>,
-) -> Option<(Size, Snippet<'_>, impl Iterator<Item = Snippet<'_>> + Clone)> {
-    let lines = file
-        .lines()
-        .map(without_comment)
-        .filter(|line| numbers(*line).is_none_or(|found| !found.is_empty()));
+fn header(file: Snippet<'_>) -> Option<(Size, Snippet<'_>, impl Iterator<Item = Snippet<'_>> + Clone)> {
+    let lines = file.lines().map(without_comment).filter(|line| numbers(*line).is_none_or(|found| !found.is_empty()));
     let mut lines = lines.skip_while(|line| numbers(*line).is_none());
     let (first, second) = (lines.next()?, lines.next()?);
     let (&[cols], &[rows]) = (&numbers(first)?[..], &numbers(second)?[..]) else { return None };
@@ -36,15 +28,10 @@ pub(super) fn read(file: Snippet<'_>) -> Option<Result<Level, Flaw>> {
     let is_wall_line = |line: Snippet<'_>| numbers(line).is_some_and(|found| found.len() == 3);
     let has_walls = lines.clone().next().is_some_and(is_wall_line);
     // Without walls there is nothing but the size; a `#` would be the comment that hides a grid.
-    (has_walls || (lines.clone().next().is_none() && !file.text.contains('#')))
-        .then(|| level(size, first, lines))
+    (has_walls || (lines.clone().next().is_none() && !file.text.contains('#'))).then(|| level(size, first, lines))
 }
 
-fn level<'a>(
-    size: Size,
-    first: Snippet<'_>,
-    lines: impl Iterator<Item = Snippet<'a>>,
-) -> Result<Level, Flaw> {
+fn level<'a>(size: Size, first: Snippet<'_>, lines: impl Iterator<Item = Snippet<'a>>) -> Result<Level, Flaw> {
     check_size(size).map_err(|message| Flaw::new(first.span(), message))?;
     let mut squares = vec![Square::White; size.area()];
     let mut text = format!("{}\n{}\n", size.cols, size.rows);
@@ -77,15 +64,11 @@ fn level<'a>(
 }
 
 /// An answer without the board and the count of lit cells that it may start with.
-pub(in crate::games::akari) fn after_repeated_board(
-    answer: Snippet<'_>,
-    size: Size,
-) -> Snippet<'_> {
+pub(in crate::games::akari) fn after_repeated_board(answer: Snippet<'_>, size: Size) -> Snippet<'_> {
     let Some((_, _, lines)) = header(answer).filter(|(stated, ..)| *stated == size) else {
         return answer;
     };
-    let has =
-        |line: &Snippet<'_>, count: usize| numbers(*line).is_some_and(|found| found.len() == count);
+    let has = |line: &Snippet<'_>, count: usize| numbers(*line).is_some_and(|found| found.len() == count);
     let mut lines = lines.skip_while(|line| has(line, 3)).peekable();
     lines.next_if(|line| has(line, 1));
     answer.after(lines.next().map_or(answer.text.len(), |line| line.start - answer.start))

@@ -48,11 +48,7 @@ pub(super) fn read(file: Snippet<'_>, alphabet: &Alphabet) -> Vec<Result<Level, 
 }
 
 /// The boards of the level's size that a plan file draws, in order.
-pub(super) fn read_drawings(
-    text: Snippet<'_>,
-    size: Size,
-    alphabet: &Alphabet,
-) -> Result<Vec<Drawing>, Flaw> {
+pub(super) fn read_drawings(text: Snippet<'_>, size: Size, alphabet: &Alphabet) -> Result<Vec<Drawing>, Flaw> {
     match pzprv3::read(text).transpose()? {
         Some((level, drawing)) if level.board.size() == size => Ok(vec![drawing]),
         Some((level, drawing)) => Err(wrong_size(drawing.span, level.board.size(), size)),
@@ -71,9 +67,5 @@ pub(super) fn write_grid(board: &Board) -> String {
         Square::Wall => '#',
         Square::Clue(wanted) => char::from(b'0' + wanted),
     };
-    board
-        .squares()
-        .chunks(board.size().cols)
-        .flat_map(|row| row.iter().map(symbol).chain(['\n']))
-        .collect()
+    board.squares().chunks(board.size().cols).flat_map(|row| row.iter().map(symbol).chain(['\n'])).collect()
 }

@@ -10,9 +10,10 @@ use crate::text::quoted;
 /// The level and its bulbs, or `None` if the file is in another format.
 pub(super) fn read(file: Snippet<'_>) -> Option<Result<(Level, Drawing), Flaw>> {
     let mut lines = file.lines().map(Snippet::trim).filter(|line| !line.is_blank());
-    let first = lines.by_ref().take(100).find(|line| {
-        line.text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("pzprv3"))
-    })?;
+    let first = lines
+        .by_ref()
+        .take(100)
+        .find(|line| line.text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("pzprv3")))?;
     Some(level(file, first, lines))
 }
 
@@ -21,15 +22,11 @@ fn level<'a>(
     first: Snippet<'_>,
     mut lines: impl Iterator<Item = Snippet<'a>>,
 ) -> Result<(Level, Drawing), Flaw> {
-    let mut next = |what: &str| {
-        lines.next().ok_or_else(|| Flaw::new(first.span(), format!("the file ends before {what}")))
-    };
+    let mut next =
+        |what: &str| lines.next().ok_or_else(|| Flaw::new(first.span(), format!("the file ends before {what}")));
     let genre = next("the kind of puzzle")?;
     if !["lightup", "akari"].iter().any(|name| genre.text.eq_ignore_ascii_case(name)) {
-        return Err(Flaw::new(
-            genre.span(),
-            format!("this is a {} puzzle, not `lightup`", quoted(genre.text)),
-        ));
+        return Err(Flaw::new(genre.span(), format!("this is a {} puzzle, not `lightup`", quoted(genre.text))));
     }
     let mut number = |what: &str| {
         let line = next(what)?;
@@ -49,18 +46,12 @@ fn level<'a>(
                 '-' => Square::Wall,
                 '0'..='4' => Square::Clue(c as u8 - b'0'),
                 _ => {
-                    return Err(Flaw::new(
-                        symbol.span(),
-                        format!("{} is not a pzprv3 cell", quoted(symbol.text)),
-                    ));
+                    return Err(Flaw::new(symbol.span(), format!("{} is not a pzprv3 cell", quoted(symbol.text))));
                 }
             });
         }
         if squares.len() != row * size.cols {
-            return Err(Flaw::new(
-                line.span(),
-                format!("this row does not have {} cells", size.cols),
-            ));
+            return Err(Flaw::new(line.span(), format!("this row does not have {} cells", size.cols)));
         }
         text += &format!("{}\n", line.text.replace(['#', '+'], "."));
     }

@@ -78,8 +78,7 @@ impl Alphabet {
         let opening = line.text.find('{').or(line.text.trim_start().starts_with('[').then_some(0));
         // What stands before a brace declares the matrix.
         let body = opening.map_or(line, |at| line.after(at));
-        let body = body
-            .before(body.text.find("//").filter(|_| opening.is_some()).unwrap_or(body.text.len()));
+        let body = body.before(body.text.find("//").filter(|_| opening.is_some()).unwrap_or(body.text.len()));
         let mut rows = Vec::new();
         let mut cells = Vec::new();
         for (at, c) in body.text.char_indices().chain([(body.text.len(), '}')]) {
@@ -91,9 +90,7 @@ impl Alphabet {
                     }
                 }
                 _ if mark.is_none() && (c.is_whitespace() || ",;|{['\"".contains(c)) => {}
-                _ if cells.len() < MOST_CELLS => {
-                    cells.push((mark, body.slice(at, at + c.len_utf8()).span()))
-                }
+                _ if cells.len() < MOST_CELLS => cells.push((mark, body.slice(at, at + c.len_utf8()).span())),
                 _ => {}
             }
         }

@@ -48,11 +48,7 @@ impl Bracket {
         let mut best = None::<Vec<Var>>;
         for _ in 0..=FEW_SOLUTIONS {
             let Some(solved) = walk.next(meter)? else {
-                return Ok(best.map(|best| Self {
-                    lower: best.len() as u32,
-                    best,
-                    relaxation: None,
-                }));
+                return Ok(best.map(|best| Self { lower: best.len() as u32, best, relaxation: None }));
             };
             best = best.into_iter().chain([solved.bulbs().collect()]).min_by_key(Vec::len);
         }
@@ -115,8 +111,7 @@ impl<'a> Work<'a> {
         for round in 0..=SQUARE_ROUNDS {
             let (region, relaxation) = (self.state.model, &mut self.relaxation);
             if self.bracket.is_closed()
-                || (round > 0
-                    && !squares::separate(region, relaxation, &mut self.random, self.meter)?)
+                || (round > 0 && !squares::separate(region, relaxation, &mut self.random, self.meter)?)
             {
                 break;
             }
@@ -137,8 +132,7 @@ impl<'a> Work<'a> {
             (last, before_last) = (estimate.max(last), last);
         }
         let mut tree = Tree::new(self.state.clone(), self.relaxation.clone(), self.bracket.lower);
-        let (turn, mut turns, mut next_restart) =
-            (TURN_NODES_PER_CELL * self.cells, 0, FIRST_TURNS);
+        let (turn, mut turns, mut next_restart) = (TURN_NODES_PER_CELL * self.cells, 0, FIRST_TURNS);
         loop {
             self.round_off(tree.favourites(), turn / 10)?;
             if self.cells > LARGE as u64 {
@@ -179,17 +173,14 @@ impl<'a> Work<'a> {
     fn bound(&mut self) -> Result<f64, Stop> {
         let limit = self.bracket.upper().saturating_sub(1);
         let estimate = self.relaxation.improve(&self.state, limit, ROOT_RUNS, self.meter)?;
-        self.bracket.lower =
-            self.bracket.lower.max(self.relaxation.prove(&self.state).least_cost());
+        self.bracket.lower = self.bracket.lower.max(self.relaxation.prove(&self.state).least_cost());
         Ok(estimate)
     }
 
     /// Searches locally from bulbs on `start`, among the cells that a better solution could use.
     fn round_off(&mut self, start: Vec<Var>, nodes: u64) -> Result<(), Stop> {
         let (mut narrowed, upper) = (self.state.clone(), self.bracket.upper());
-        if self.bracket.is_closed()
-            || !self.relaxation.prove(&self.state).narrow(&mut narrowed, upper - 1)
-        {
+        if self.bracket.is_closed() || !self.relaxation.prove(&self.state).narrow(&mut narrowed, upper - 1) {
             self.bracket.lower = upper;
             return Ok(());
         }
@@ -212,9 +203,7 @@ impl<'a> Work<'a> {
         let mut last_gain = self.meter.spent();
         while self.meter.spent() < last_gain + nodes && !self.bracket.is_closed() {
             // An equal solution is taken too, as it offers other patches.
-            if let Some(patched) =
-                self.patched()?.filter(|new| new.len() <= self.bracket.best.len())
-            {
+            if let Some(patched) = self.patched()?.filter(|new| new.len() <= self.bracket.best.len()) {
                 if patched.len() < self.bracket.best.len() {
                     last_gain = self.meter.spent();
                 }
@@ -234,8 +223,7 @@ impl<'a> Work<'a> {
         for part in &split.regions {
             let own = &mut Meter::counted(PATCH_NODES);
             // A large part would be patched in its turn, and there must be an end to that.
-            let first =
-                if part.cells().len() > LARGE { Ok(None) } else { Bracket::first(part, own) };
+            let first = if part.cells().len() > LARGE { Ok(None) } else { Bracket::first(part, own) };
             let Ok(Some(mut bracket)) = first else {
                 return self.meter.spend(PATCH_NODES).map(|()| None);
             };

@@ -58,8 +58,7 @@ fn slots_by_length(lists: &Lists) -> Vec<u32> {
 impl Side {
     /// `negated` is the last bit of the terms that this side's slopes subtract.
     fn new(lists: &Lists, slots: &[u32], other_slots: &[u32], negated: u32, scale: f32) -> Self {
-        let (count, others) =
-            (slots.len().div_ceil(LANES), other_slots.len().next_multiple_of(LANES));
+        let (count, others) = (slots.len().div_ceil(LANES), other_slots.len().next_multiple_of(LANES));
         let mut widths = vec![0; count];
         for (&slot, list) in slots.iter().zip(0..) {
             let width = &mut widths[slot as usize / LANES];
@@ -76,8 +75,7 @@ impl Side {
             let (block, lane) = (slot as usize / LANES, slot as usize % LANES);
             blocks[block].step[lane] = scale / lists[list].len().max(1) as f32;
             for (lanes, &term) in terms[starts[block]..].iter_mut().zip(&lists[list]) {
-                lanes[lane] = other_slots[term as usize / 2]
-                    + if term % 2 == negated { others as u32 } else { 0 };
+                lanes[lane] = other_slots[term as usize / 2] + if term % 2 == negated { others as u32 } else { 0 };
             }
         }
         let signed = vec![0.0; (2 * count * LANES + 1).next_power_of_two()];
@@ -106,9 +104,7 @@ impl Side {
         let (plus, minus) = self.signed.as_chunks_mut::<LANES>().0.split_at_mut(self.blocks.len());
         let mut terms = self.terms.as_slice();
         let outputs = plus.iter_mut().zip(minus);
-        for ((block, &width), (plus, minus)) in
-            self.blocks.iter_mut().zip(&self.widths).zip(outputs)
-        {
+        for ((block, &width), (plus, minus)) in self.blocks.iter_mut().zip(&self.widths).zip(outputs) {
             let (own, rest) = terms.split_at(width as usize);
             terms = rest;
             let slope = sum(block.offset, own, other);
@@ -129,15 +125,11 @@ impl Side {
     }
 
     fn values(&self) -> impl Iterator<Item = f32> {
-        self.slots
-            .iter()
-            .map(|&slot| self.blocks[slot as usize / LANES].projected[slot as usize % LANES])
+        self.slots.iter().map(|&slot| self.blocks[slot as usize / LANES].projected[slot as usize % LANES])
     }
 
     fn dot_offsets(&self) -> f64 {
-        let dot = |block: &Block| {
-            (0..LANES).map(|lane| block.offset[lane] * block.projected[lane]).sum::<f32>()
-        };
+        let dot = |block: &Block| (0..LANES).map(|lane| block.offset[lane] * block.projected[lane]).sum::<f32>();
         self.blocks.iter().map(|block| f64::from(dot(block))).sum()
     }
 }
@@ -166,19 +158,14 @@ impl Descent {
         multipliers: impl Iterator<Item = f32>,
     ) -> Self {
         let Program { costs, rows, targets, floors } = program;
-        let terms = (0..rows.len() as u32)
-            .flat_map(|row| rows[row].iter().map(move |&term| (term / 2, row * 2 + term % 2)));
+        let terms =
+            (0..rows.len() as u32).flat_map(|row| rows[row].iter().map(move |&term| (term / 2, row * 2 + term % 2)));
         let columns = Lists::grouped(costs.len(), terms);
         let (column_slots, row_slots) = (slots_by_length(&columns), slots_by_length(rows));
         let mut primal = Side::new(&columns, &column_slots, &row_slots, 0, PRIMAL_STEP);
         let mut dual = Side::new(rows, &row_slots, &column_slots, 1, 0.99 / PRIMAL_STEP);
         primal.load(values.zip(costs).map(|(value, cost)| (value, -cost, 0.0)));
-        dual.load(
-            multipliers
-                .zip(targets)
-                .zip(floors)
-                .map(|((value, &target), &floor)| (value, target, floor)),
-        );
+        dual.load(multipliers.zip(targets).zip(floors).map(|((value, &target), &floor)| (value, target, floor)));
         primal.restart();
         dual.restart();
         Self { primal, dual }
@@ -186,10 +173,7 @@ impl Descent {
 
     /// The terms that one iteration reads, with an allowance for the rest of its work.
     pub(super) fn size(&self) -> usize {
-        [&self.primal, &self.dual]
-            .iter()
-            .map(|side| (side.terms.len() + 2 * side.blocks.len()) * LANES)
-            .sum()
+        [&self.primal, &self.dual].iter().map(|side| (side.terms.len() + 2 * side.blocks.len()) * LANES).sum()
     }
 
     pub(super) fn run(&mut self, iterations: u32) {

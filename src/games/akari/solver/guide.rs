@@ -37,8 +37,7 @@ impl AkariGuide {
     }
 
     fn solved(&self) -> Result<Option<&Survey>, Stop> {
-        let solved =
-            self.solved.get_or_init(|| self.cheapest(&[], &mut Meter::counted(self.level_nodes)));
+        let solved = self.solved.get_or_init(|| self.cheapest(&[], &mut Meter::counted(self.level_nodes)));
         solved.as_ref().map(Option::as_ref).map_err(|&stop| stop)
     }
 
@@ -54,8 +53,7 @@ impl AkariGuide {
 
     /// The places that `steps` mark, in ascending order.
     fn places(&self, steps: &[Step]) -> Vec<usize> {
-        let mut places: Vec<usize> =
-            steps.iter().filter_map(|step| step.marked_cell(self.size)).collect();
+        let mut places: Vec<usize> = steps.iter().filter_map(|step| step.marked_cell(self.size)).collect();
         places.sort_unstable();
         places.dedup();
         places
@@ -90,8 +88,7 @@ impl Guide for AkariGuide {
             Ok(None) => return Some(false),
             Err(_) => return self.course_by_bounds(&placed),
         };
-        let mut accepted =
-            survey.forced.iter().filter(|place| placed.binary_search(place).is_ok()).count();
+        let mut accepted = survey.forced.iter().filter(|place| placed.binary_search(place).is_ok()).count();
         for (region, bracket) in &survey.regions {
             let wanted = cells_among(region, &placed);
             if optimal_with(region, bracket, &wanted, meter).ok()?.is_none() {
@@ -119,8 +116,7 @@ impl Guide for AkariGuide {
 
     fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>> {
         let (survey, placed) = (self.solved().ok()??, self.places(steps));
-        let (mut plan, meter) =
-            (survey.forced.clone(), &mut Meter::counted(2 * self.question_nodes));
+        let (mut plan, meter) = (survey.forced.clone(), &mut Meter::counted(2 * self.question_nodes));
         for (region, bracket) in &survey.regions {
             let bulbs = nearest(region, bracket, &cells_among(region, &placed), meter).ok()?;
             plan.extend(bulbs.into_iter().map(|cell| region.place(cell)));
@@ -136,8 +132,7 @@ impl Guide for AkariGuide {
             if total >= cap {
                 break;
             }
-            let mut tree =
-                Tree::new(State::new(region)?, relaxation(region, bracket), bracket.upper());
+            let mut tree = Tree::new(State::new(region)?, relaxation(region, bracket), bracket.upper());
             let mut ways = 0;
             while total.saturating_mul(ways) < cap && tree.next(meter).ok()?.is_some() {
                 ways += 1;
@@ -174,25 +169,16 @@ fn optimal_with(
 }
 
 /// The optimal solution of a region that has the fewest bulbs outside `wanted`.
-fn nearest(
-    region: &Model,
-    bracket: &Bracket,
-    wanted: &[Var],
-    meter: &mut Meter,
-) -> Result<Vec<Var>, Stop> {
+fn nearest(region: &Model, bracket: &Bracket, wanted: &[Var], meter: &mut Meter) -> Result<Vec<Var>, Stop> {
     let (optimum, mut relaxation) = (bracket.upper(), relaxation(region, bracket));
-    let strays =
-        bracket.best.iter().filter(|cell| wanted.binary_search(cell).is_err()).count() as u32;
+    let strays = bracket.best.iter().filter(|cell| wanted.binary_search(cell).is_err()).count() as u32;
     let mut fewest = optimum.saturating_sub(wanted.len() as u32);
     let Some(mut state) = State::new(region).filter(|_| fewest < strays) else {
         return Ok(bracket.best.clone());
     };
     // The known solution is within this limit, so the state stays possible.
     relaxation.prove(&state).narrow(&mut state, optimum);
-    relaxation.add_cut(&Cut {
-        terms: region.cells().map(|cell| (cell, -1)).collect(),
-        target: -(optimum as i32),
-    });
+    relaxation.add_cut(&Cut { terms: region.cells().map(|cell| (cell, -1)).collect(), target: -(optimum as i32) });
     relaxation.waive(wanted);
     relaxation.improve(&state, strays - 1, (8, 100), meter)?;
     fewest = fewest.max(relaxation.prove(&state).least_cost());

@@ -41,10 +41,8 @@ pub(super) fn separate(
         if row_uses.claim(rows.iter().copied(), 3) {
             meter.spend(1 + rows.len() as u64 / 4)?;
             let cut = halve(relaxation, &rows);
-            let sum: f32 =
-                cut.terms.iter().map(|&(var, times)| times as f32 * relaxation.value(var)).sum();
-            let (violation, length) =
-                (cut.target as f32 - sum, cut.terms.iter().map(|term| term.1.abs()).sum::<i32>());
+            let sum: f32 = cut.terms.iter().map(|&(var, times)| times as f32 * relaxation.value(var)).sum();
+            let (violation, length) = (cut.target as f32 - sum, cut.terms.iter().map(|term| term.1.abs()).sum::<i32>());
             if violation > LEAST_VIOLATION && (1..MOST_TERMS).contains(&length) {
                 cuts.push((violation / (length as f32).sqrt(), cut));
             }
@@ -91,8 +89,7 @@ struct Uses(Vec<usize>);
 impl Uses {
     /// Uses `items`, unless they have been used over `most` times on average.
     fn claim(&mut self, items: impl ExactSizeIterator<Item = u32> + Clone, most: usize) -> bool {
-        let is_free =
-            items.clone().map(|item| self.0[item as usize]).sum::<usize>() <= most * items.len();
+        let is_free = items.clone().map(|item| self.0[item as usize]).sum::<usize>() <= most * items.len();
         items.filter(|_| is_free).for_each(|item| self.0[item as usize] += 1);
         is_free
     }
@@ -121,10 +118,8 @@ impl Elimination {
     fn new(model: &Model, relaxation: &Relaxation, random: &mut Random) -> Self {
         let slack = |var: Var| relaxation.value(var).min(1.0 - relaxation.value(var));
         // The dearest variables go first, shaken so that each pass finds other cuts.
-        let mut fractional: Vec<Var> =
-            model.vars().filter(|&var| slack(var) > NEGLIGIBLE).collect();
-        fractional
-            .sort_by_cached_key(|&var| -(slack(var) * (2000 + random.below(3000)) as f32) as i32);
+        let mut fractional: Vec<Var> = model.vars().filter(|&var| slack(var) > NEGLIGIBLE).collect();
+        fractional.sort_by_cached_key(|&var| -(slack(var) * (2000 + random.below(3000)) as f32) as i32);
         let mut turns = vec![None; model.vars().len()];
         fractional.iter().zip(0..).for_each(|(&var, turn)| turns[var as usize] = Some(turn));
         let rows = 0..relaxation.row_count();
@@ -157,17 +152,12 @@ impl Elimination {
     fn eliminate(&mut self, turn: u32) -> usize {
         let mut sums = std::mem::take(&mut self.waiting[turn as usize]);
         let price = |at: &usize| sums[*at].slack + 0.003 * sums[*at].parts.len() as f32;
-        let Some(best) = (0..sums.len()).min_by(|one, other| price(one).total_cmp(&price(other)))
-        else {
+        let Some(best) = (0..sums.len()).min_by(|one, other| price(one).total_cmp(&price(other))) else {
             return 0;
         };
         let pivot = sums.swap_remove(best);
         for sum in &sums {
-            self.consider(
-                symmetric_difference(&sum.parts, &pivot.parts),
-                sum.is_odd != pivot.is_odd,
-                turn + 1,
-            );
+            self.consider(symmetric_difference(&sum.parts, &pivot.parts), sum.is_odd != pivot.is_odd, turn + 1);
         }
         self.file(pivot.parts, pivot.is_odd, turn + 1);
         sums.len()
@@ -178,10 +168,7 @@ impl Elimination {
         let (rows, slack) = (self.rows(&parts), self.slack(&parts));
         if rows.len() <= MOST_ROWS {
             if is_odd && slack < MOST_SLACK {
-                self.found.push((
-                    slack,
-                    rows.iter().map(|part| part - self.waiting.len() as u32).collect(),
-                ));
+                self.found.push((slack, rows.iter().map(|part| part - self.waiting.len() as u32).collect()));
             }
             self.file(parts, is_odd, turn);
         }
@@ -192,8 +179,7 @@ impl Elimination {
         let next = parts.partition_point(|&part| part < turn);
         let slack = self.slack(&parts[..next]) + self.slack(self.rows(&parts));
         if slack <= MOST_SLACK
-            && let Some(sums) =
-                parts.get(next).and_then(|&part| self.waiting.get_mut(part as usize))
+            && let Some(sums) = parts.get(next).and_then(|&part| self.waiting.get_mut(part as usize))
         {
             sums.push(Sum { parts, is_odd, slack });
         }

@@ -33,10 +33,7 @@ impl Lists {
     /// For each item below `count`, the lists that hold it.
     pub(super) fn transposed(&self, count: usize) -> Self {
         let lists = 0..self.len() as u32;
-        Self::grouped(
-            count,
-            lists.flat_map(|list| self[list].iter().map(move |&item| (item, list))),
-        )
+        Self::grouped(count, lists.flat_map(|list| self[list].iter().map(move |&item| (item, list))))
     }
 
     pub(super) fn push(&mut self, list: impl IntoIterator<Item = u32>) {

@@ -86,8 +86,7 @@ impl<'a> LocalSearch<'a> {
             step: TABU_STEPS,
             random: Random::new(seed),
         };
-        for var in model.vars().filter(|&var| model.is_cell(var) || state.value(var) == Some(true))
-        {
+        for var in model.vars().filter(|&var| model.is_cell(var) || state.value(var) == Some(true)) {
             search.faults.set(var, true);
             search.stress(var);
         }
@@ -96,8 +95,7 @@ impl<'a> LocalSearch<'a> {
             search.stress(vars as u32 + clue);
         }
         for cell in start {
-            let is_dark =
-                model.ends(cell).iter().all(|&end| search.holders[end as usize].is_none());
+            let is_dark = model.ends(cell).iter().all(|&end| search.holders[end as usize].is_none());
             if is_dark && search.allowed[cell as usize] {
                 search.flip(cell, true);
             }
@@ -106,15 +104,9 @@ impl<'a> LocalSearch<'a> {
     }
 
     /// Looks for a solution with at most `limit` bulbs, for about `nodes`.
-    pub(super) fn seek(
-        &mut self,
-        limit: u32,
-        nodes: u64,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<Var>>, Stop> {
+    pub(super) fn seek(&mut self, limit: u32, nodes: u64, meter: &mut Meter) -> Result<Option<Vec<Var>>, Stop> {
         let end = meter.spent().saturating_add(nodes);
-        let nodes_per_step =
-            1 + (self.model.cells().len() / self.model.segments().len().max(1) / 4) as u64;
+        let nodes_per_step = 1 + (self.model.cells().len() / self.model.segments().len().max(1) / 4) as u64;
         while meter.spent() < end {
             meter.spend(nodes_per_step)?;
             self.step += 1;
@@ -171,11 +163,8 @@ impl<'a> LocalSearch<'a> {
         let model = self.model;
         let (first, second): (&[Var], &[Var]) = match fault.checked_sub(model.vars().end) {
             Some(clue) if self.surpluses[clue as usize] > 0 => {
-                let placed =
-                    model.clue_cells(clue).iter().copied().filter(|&cell| self.is_bulb(cell));
-                if let Some(cell) =
-                    placed.min_by_key(|&cell| (self.is_fresh(cell), self.loss(cell)))
-                {
+                let placed = model.clue_cells(clue).iter().copied().filter(|&cell| self.is_bulb(cell));
+                if let Some(cell) = placed.min_by_key(|&cell| (self.is_fresh(cell), self.loss(cell))) {
                     self.flip(cell, false);
                 }
                 return;
@@ -184,14 +173,10 @@ impl<'a> LocalSearch<'a> {
             None if model.is_cell(fault) => model.ends(fault).map(|end| model.members(end)).into(),
             None => (model.members(fault), &[]),
         };
-        let cells = first
-            .iter()
-            .chain(second)
-            .copied()
-            .filter(|&cell| self.allowed[cell as usize] && !self.is_bulb(cell));
-        let Some(cell) = cells.min_by_key(|&cell| {
-            (self.is_fresh(cell), -self.gain(cell), self.changed[cell as usize])
-        }) else {
+        let cells =
+            first.iter().chain(second).copied().filter(|&cell| self.allowed[cell as usize] && !self.is_bulb(cell));
+        let Some(cell) = cells.min_by_key(|&cell| (self.is_fresh(cell), -self.gain(cell), self.changed[cell as usize]))
+        else {
             return;
         };
         for end in model.ends(cell) {
@@ -230,8 +215,7 @@ impl<'a> LocalSearch<'a> {
             match self.holders[end as usize] {
                 None => gain += self.stakes[end as usize],
                 Some(rival) => {
-                    gain -= self.stakes[self.model.crossing(rival, end) as usize]
-                        + self.clue_harm(rival, -1);
+                    gain -= self.stakes[self.model.crossing(rival, end) as usize] + self.clue_harm(rival, -1);
                     is_dark = false;
                 }
             }
@@ -247,8 +231,7 @@ impl<'a> LocalSearch<'a> {
             self.holders[end as usize] = bulb.then_some(cell);
             self.faults.set(end, !bulb && self.weights[end as usize] > 0);
             for &member in model.members(end) {
-                let (crossing, weight) =
-                    (model.crossing(member, end) as usize, self.weights[member as usize]);
+                let (crossing, weight) = (model.crossing(member, end) as usize, self.weights[member as usize]);
                 self.stakes[crossing] += if bulb { -weight } else { weight };
                 if self.holders[crossing].is_none() {
                     self.faults.set(member, !bulb);

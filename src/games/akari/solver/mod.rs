@@ -42,8 +42,7 @@ pub(super) fn solve(board: &Board, budget: &Budget) -> Outcome<usize> {
     let (survey, optimised) = match Survey::new(&model, &[], meter) {
         Ok(None) => return Outcome::Unsolvable,
         Ok(Some(mut survey)) => {
-            let optimised =
-                lease.grow(survey.working_bytes()).and_then(|()| survey.optimise(0, meter));
+            let optimised = lease.grow(survey.working_bytes()).and_then(|()| survey.optimise(0, meter));
             (survey, optimised)
         }
         Err(stop) => match Survey::new(&model, &[], &mut Meter::counted(LAST_RESORT_NODES)) {
@@ -54,9 +53,7 @@ pub(super) fn solve(board: &Board, budget: &Budget) -> Outcome<usize> {
     };
     let (lower_bound, plan) = (survey.lower_bound(), survey.plan());
     match optimised {
-        Err(stop) if lower_bound < plan.len() as u64 => {
-            Outcome::Open { lower_bound, plan: Some(plan), stop }
-        }
+        Err(stop) if lower_bound < plan.len() as u64 => Outcome::Open { lower_bound, plan: Some(plan), stop },
         _ => Outcome::Optimal { cost: plan.len() as u64, plan },
     }
 }

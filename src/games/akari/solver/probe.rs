@@ -13,8 +13,7 @@ pub(super) fn probe(state: &mut State, meter: &mut Meter) -> Result<bool, Stop> 
     let model = state.model;
     let mut prober = Prober { harmless_at: vec![usize::MAX; 2 * model.vars().len()] };
     // Most failures are next to a clue, so the rest of the board waits until these run out.
-    let mut by_clues: Vec<Var> =
-        model.clues().flat_map(|clue| model.clue_cells(clue)).copied().collect();
+    let mut by_clues: Vec<Var> = model.clues().flat_map(|clue| model.clue_cells(clue)).copied().collect();
     let mut all: Vec<Var> = model.vars().rev().collect();
     loop {
         let known = state.trail().len();
@@ -39,12 +38,7 @@ struct Prober {
 }
 
 impl Prober {
-    fn sweep(
-        &mut self,
-        state: &mut State,
-        vars: &mut Vec<Var>,
-        meter: &mut Meter,
-    ) -> Result<bool, Stop> {
+    fn sweep(&mut self, state: &mut State, vars: &mut Vec<Var>, meter: &mut Meter) -> Result<bool, Stop> {
         vars.retain(|&var| state.is_open(var));
         let mut last_find = meter.spent();
         for fact in vars.iter().flat_map(|&var| [Fact::new(var, true), Fact::new(var, false)]) {

@@ -16,15 +16,10 @@ pub(super) struct Split {
 
 impl Split {
     /// Splits `model` with bulbs on the places in `placed`. `None` if that has no solution.
-    pub(super) fn probed(
-        model: &Model,
-        placed: &[usize],
-        meter: &mut Meter,
-    ) -> Result<Option<Self>, Stop> {
+    pub(super) fn probed(model: &Model, placed: &[usize], meter: &mut Meter) -> Result<Option<Self>, Stop> {
         let Some(mut state) = State::new(model) else { return Ok(None) };
-        let mut place = |&place: &usize| {
-            model.cell_at(place).is_some_and(|cell| state.assume(Fact::new(cell, true)).is_ok())
-        };
+        let mut place =
+            |&place: &usize| model.cell_at(place).is_some_and(|cell| state.assume(Fact::new(cell, true)).is_ok());
         let possible = placed.iter().all(&mut place) && probe(&mut state, meter)?;
         Ok(possible.then(|| Self::of(&state)))
     }
@@ -34,11 +29,8 @@ impl Split {
         let forced = state.bulbs().map(|cell| model.place(cell)).collect();
         let mut regions = Vec::new();
         if !state.is_complete() {
-            let mut cutter = Cutter {
-                state,
-                renamed: vec![None; model.vars().len()],
-                clue_seen: vec![false; model.clues().len()],
-            };
+            let mut cutter =
+                Cutter { state, renamed: vec![None; model.vars().len()], clue_seen: vec![false; model.clues().len()] };
             regions.extend(model.cells().filter_map(|cell| cutter.region_around(cell)));
             regions.sort_by_key(|region: &Model| region.cells().len());
         }

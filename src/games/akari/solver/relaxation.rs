@@ -83,9 +83,8 @@ impl Relaxation {
     }
 
     pub(super) fn add_cut(&mut self, cut: &Cut) {
-        let copies = |&(var, times): &(Var, i32)| {
-            std::iter::repeat_n(term(var, times > 0), times.unsigned_abs() as usize)
-        };
+        let copies =
+            |&(var, times): &(Var, i32)| std::iter::repeat_n(term(var, times > 0), times.unsigned_abs() as usize);
         self.rows.push(cut.terms.iter().flat_map(copies));
         self.targets.push(cut.target);
         self.point.multipliers.push(0.0);
@@ -93,14 +92,12 @@ impl Relaxation {
 
     /// Forgets the cuts that the point does not lean on.
     pub(super) fn drop_idle_cuts(&mut self) {
-        let kept: Vec<u32> =
-            (0..self.row_count()).filter(|&row| !self.is_idle(row, IDLE_SLACK)).collect();
+        let kept: Vec<u32> = (0..self.row_count()).filter(|&row| !self.is_idle(row, IDLE_SLACK)).collect();
         let mut rows = Lists::new();
         kept.iter().for_each(|&row| rows.push(self.rows[row].iter().copied()));
         self.rows = rows;
         self.targets = kept.iter().map(|&row| self.target(row)).collect();
-        self.point.multipliers =
-            kept.iter().map(|&row| self.point.multipliers[row as usize]).collect();
+        self.point.multipliers = kept.iter().map(|&row| self.point.multipliers[row as usize]).collect();
     }
 
     pub(super) fn row_count(&self) -> u32 {
@@ -118,15 +115,12 @@ impl Relaxation {
 
     /// How far the point is above a row's target.
     pub(super) fn slack(&self, row: u32) -> f32 {
-        self.terms(row).map(|(var, sign)| self.value(var) * sign as f32).sum::<f32>()
-            - self.target(row) as f32
+        self.terms(row).map(|(var, sign)| self.value(var) * sign as f32).sum::<f32>() - self.target(row) as f32
     }
 
     /// Whether a row is a cut that the point does not lean on, and clears by `slack`.
     fn is_idle(&self, row: u32, slack: f32) -> bool {
-        row as usize >= self.first_cut
-            && self.point.multipliers[row as usize] <= 0.0
-            && self.slack(row) > slack
+        row as usize >= self.first_cut && self.point.multipliers[row as usize] <= 0.0 && self.slack(row) > slack
     }
 
     /// Makes bulbs on some cells cost nothing.
@@ -179,8 +173,7 @@ impl Relaxation {
         let vars: Vec<Var> = state.model.vars().filter(|&var| state.is_open(var)).collect();
         let (program, rows) = self.program(&vars);
         let multipliers = rows.iter().map(|&row| self.point.multipliers[row as usize]);
-        let mut descent =
-            Descent::new(&program, vars.iter().map(|&var| self.value(var)), multipliers);
+        let mut descent = Descent::new(&program, vars.iter().map(|&var| self.value(var)), multipliers);
         let spent = f64::from(state.bulbs().map(|cell| self.cost(cell)).sum::<u32>());
         let mut estimate = 0.0;
         for _ in 0..runs {
@@ -196,9 +189,7 @@ impl Relaxation {
         let Point { values, multipliers } = &mut self.point;
         multipliers.fill(0.0);
         vars.iter().zip(descent.values()).for_each(|(&var, value)| values[var as usize] = value);
-        rows.iter()
-            .zip(descent.multipliers())
-            .for_each(|(&row, value)| multipliers[row as usize] = value);
+        rows.iter().zip(descent.multipliers()).for_each(|(&row, value)| multipliers[row as usize] = value);
         Ok(estimate)
     }
 
@@ -207,8 +198,7 @@ impl Relaxation {
         let mut renamed = vec![None; self.point.values.len()];
         vars.iter().zip(0..).for_each(|(&var, new)| renamed[var as usize] = Some(new));
         let costs = vars.iter().map(|&var| self.cost(var) as f32).collect();
-        let mut program =
-            Program { costs, rows: Lists::new(), targets: Vec::new(), floors: Vec::new() };
+        let mut program = Program { costs, rows: Lists::new(), targets: Vec::new(), floors: Vec::new() };
         let (mut rows, mut open) = (Vec::new(), Vec::new());
         for row in (0..self.row_count()).filter(|&row| !self.is_idle(row, RESTING_SLACK)) {
             let (mut target, mut least) = (self.target(row) as f32, 0);
@@ -235,16 +225,14 @@ impl Relaxation {
     /// What the current multipliers prove about the solutions that agree with `state`.
     pub(super) fn prove(&self, state: &State) -> Proof {
         let vars = state.model.vars();
-        let mut reduced: Vec<i64> =
-            vars.clone().map(|var| i64::from(self.cost(var)) * UNIT).collect();
+        let mut reduced: Vec<i64> = vars.clone().map(|var| i64::from(self.cost(var)) * UNIT).collect();
         let mut bound = 0;
         for (&multiplier, row) in self.point.multipliers.iter().zip(0..) {
             // The cast saturates, and 32 bits times the number of terms cannot overflow.
             let rounded = i64::from((multiplier * UNIT as f32) as i32);
             if rounded > 0 || (rounded < 0 && (row as usize) < self.equations) {
                 bound += rounded * i64::from(self.target(row));
-                self.terms(row)
-                    .for_each(|(var, sign)| reduced[var as usize] -= rounded * i64::from(sign));
+                self.terms(row).for_each(|(var, sign)| reduced[var as usize] -= rounded * i64::from(sign));
             }
         }
         for (var, &cost) in vars.zip(&reduced) {
@@ -276,10 +264,7 @@ impl Proof {
         while room >= 0 {
             let known = state.trail().len();
             for (var, &cost) in state.model.vars().zip(&self.reduced) {
-                if cost.abs() > room
-                    && state.is_open(var)
-                    && state.assume(Fact::new(var, cost < 0)).is_err()
-                {
+                if cost.abs() > room && state.is_open(var) && state.assume(Fact::new(var, cost < 0)).is_err() {
                     return false;
                 }
             }

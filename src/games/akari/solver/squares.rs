@@ -43,10 +43,8 @@ impl Bundle {
     fn cut(&self, model: &Model) -> Cut {
         let segments = self.segments();
         let cells = self.rows.iter().flat_map(|&row| model.members(row)).copied();
-        let crossings = cells
-            .filter(|&cell| model.ends(cell).iter().all(|end| segments.binary_search(end).is_ok()));
-        let terms =
-            crossings.map(|cell| (cell, -1)).chain(segments.iter().map(|&segment| (segment, 1)));
+        let crossings = cells.filter(|&cell| model.ends(cell).iter().all(|end| segments.binary_search(end).is_ok()));
+        let terms = crossings.map(|cell| (cell, -1)).chain(segments.iter().map(|&segment| (segment, 1)));
         Cut { terms: terms.collect(), target: self.rows.len() as i32 }
     }
 }
@@ -91,18 +89,14 @@ impl Hunt<'_> {
         if bundle.columns.len() < side {
             return Vec::new();
         }
-        bundle
-            .columns
-            .iter()
-            .for_each(|&(share, column)| self.shares[column as usize] = Some(share));
+        bundle.columns.iter().for_each(|&(share, column)| self.shares[column as usize] = Some(share));
         let (mut best, mut columns) = (Vec::<(f32, Bundle)>::new(), Vec::new());
         // The new row is sought along the two tightest columns.
         let along = |at: usize| {
             let column = bundle.columns[at].1;
             model.members(column).iter().map(move |&cell| model.crossing(cell, column))
         };
-        let mut rows: Vec<Var> =
-            along(0).chain(along(1)).filter(|row| !bundle.rows.contains(row)).collect();
+        let mut rows: Vec<Var> = along(0).chain(along(1)).filter(|row| !bundle.rows.contains(row)).collect();
         rows.sort_unstable();
         rows.dedup();
         for row in rows {
@@ -151,8 +145,7 @@ pub(super) fn separate(
         }
     }
     broken.sort_by(|first, second| first.slack().total_cmp(&second.slack()));
-    let (mut added, most_terms) =
-        (HashSet::new(), relaxation.size() + TERMS_PER_CELL * model.cells().len());
+    let (mut added, most_terms) = (HashSet::new(), relaxation.size() + TERMS_PER_CELL * model.cells().len());
     for bundle in &broken {
         if relaxation.size() < most_terms && added.insert(bundle.segments()) {
             relaxation.add_cut(&bundle.cut(model));

@@ -17,11 +17,7 @@ pub(super) struct Survey {
 
 impl Survey {
     /// A first solution that has bulbs on the places in `placed`, if there is one.
-    pub(super) fn new(
-        model: &Model,
-        placed: &[usize],
-        meter: &mut Meter,
-    ) -> Result<Option<Self>, Stop> {
+    pub(super) fn new(model: &Model, placed: &[usize], meter: &mut Meter) -> Result<Option<Self>, Stop> {
         let Some(split) = Split::probed(model, placed, meter)? else { return Ok(None) };
         let mut regions = Vec::new();
         for region in split.regions {

@@ -131,9 +131,7 @@ impl<'a> Tree<'a> {
             self.heat[branch.fact.var() as usize] += 2.0;
         }
         // Left to dwindle, the numbers would turn subnormal and slow.
-        self.heat
-            .iter_mut()
-            .for_each(|heat| *heat = if *heat < 1e-3 { 0.0 } else { *heat * COOLING });
+        self.heat.iter_mut().for_each(|heat| *heat = if *heat < 1e-3 { 0.0 } else { *heat * COOLING });
         self.state.rewind(fork.known);
         if let Some(point) = fork.point {
             self.relaxation.return_to(point);
@@ -149,8 +147,7 @@ impl<'a> Tree<'a> {
     fn expand(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let estimate = self.relaxation.improve(&self.state, self.limit, RUNS, meter)?;
         if let Some(branch) = self.taken {
-            let rise =
-                (estimate - branch.estimate).clamp(0.0, 1.0) as f32 / branch.distance.max(0.1);
+            let rise = (estimate - branch.estimate).clamp(0.0, 1.0) as f32 / branch.distance.max(0.1);
             for rises in [&mut self.rises[branch.fact.index()], &mut self.all_rises] {
                 rises.total += rise;
                 rises.sightings += 1.0;
@@ -161,20 +158,12 @@ impl<'a> Tree<'a> {
             && let Some(var) = self.most_promising()
         {
             let value = self.relaxation.value(var);
-            let branch = |bulb| Branch {
-                fact: Fact::new(var, bulb),
-                distance: (f32::from(bulb) - value).abs(),
-                estimate,
-            };
+            let branch =
+                |bulb| Branch { fact: Fact::new(var, bulb), distance: (f32::from(bulb) - value).abs(), estimate };
             let is_high = value >= 0.5;
             let point = self.relaxation.point();
-            let point =
-                ((self.forks.len() + 1) * point.bytes() <= WARM_START_BYTES).then(|| point.clone());
-            self.forks.push(Fork {
-                known: self.state.trail().len(),
-                other: branch(!is_high),
-                point,
-            });
+            let point = ((self.forks.len() + 1) * point.bytes() <= WARM_START_BYTES).then(|| point.clone());
+            self.forks.push(Fork { known: self.state.trail().len(), other: branch(!is_high), point });
             self.take(branch(is_high));
         }
         Ok(())
@@ -194,8 +183,6 @@ impl<'a> Tree<'a> {
             rise(true) * rise(false) * reach * reach * (1.0 + self.heat[var as usize])
         };
         let open = model.vars().filter(|&var| self.state.is_open(var));
-        open.map(|var| (promise(var), var))
-            .max_by(|one, other| one.0.total_cmp(&other.0))
-            .map(|(_, var)| var)
+        open.map(|var| (promise(var), var)).max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, var)| var)
     }
 }

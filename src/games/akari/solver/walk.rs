@@ -105,20 +105,15 @@ impl<'a> Walk<'a> {
     /// Makes a choice and learns from what goes wrong. False if the pinned choices have no solution left.
     fn settle(&mut self, mut fact: Fact, meter: &mut Meter) -> Result<bool, Stop> {
         let (mut cause, before) = (Cause::Choice, self.conflicts);
-        while let Err(conflict) =
-            self.state.deduce(fact, cause).and_then(|()| self.lessons.apply(&mut self.state))
-        {
+        while let Err(conflict) = self.state.deduce(fact, cause).and_then(|()| self.lessons.apply(&mut self.state)) {
             if self.choices.len() == self.pinned {
                 return Ok(false);
             }
             self.conflicts += 1;
             let lesson = self.analyse(conflict);
             meter.spend(4 + lesson.len() as u64 / 4)?;
-            let second =
-                lesson.get(1).map_or(0, |fact| self.positions[fact.var() as usize] as usize + 1);
-            self.keep_choices(
-                self.choices.partition_point(|choice| choice.at < second).max(self.pinned),
-            );
+            let second = lesson.get(1).map_or(0, |fact| self.positions[fact.var() as usize] as usize + 1);
+            self.keep_choices(self.choices.partition_point(|choice| choice.at < second).max(self.pinned));
             fact = lesson[0].negated();
             cause = self.lessons.add(lesson);
         }
@@ -182,26 +177,16 @@ impl<'a> Walk<'a> {
     /// Adds the trail positions of the facts through which `cause` decided `effect`.
     fn blame(&self, cause: Cause, effect: Option<Var>, suspects: &mut BinaryHeap<u32>) {
         let (state, model) = (&self.state, self.state.model);
-        let mut add =
-            |var: Var| suspects.extend((Some(var) != effect).then(|| self.positions[var as usize]));
-        let beside = |clue, bulb| {
-            model
-                .clue_cells(clue)
-                .iter()
-                .copied()
-                .filter(move |&cell| state.value(cell) == Some(bulb))
-        };
+        let mut add = |var: Var| suspects.extend((Some(var) != effect).then(|| self.positions[var as usize]));
+        let beside =
+            |clue, bulb| model.clue_cells(clue).iter().copied().filter(move |&cell| state.value(cell) == Some(bulb));
         match cause {
             Cause::Choice => {}
             Cause::Fact(fact) => add(fact.var()),
-            Cause::Segment(segment) => {
-                model.members(segment).iter().copied().chain([segment]).for_each(add)
-            }
+            Cause::Segment(segment) => model.members(segment).iter().copied().chain([segment]).for_each(add),
             Cause::Full(clue) => beside(clue, true).for_each(add),
             Cause::Short(clue) => beside(clue, false).for_each(add),
-            Cause::Lesson(lesson) => {
-                self.lessons.facts(lesson).iter().map(|fact| fact.var()).for_each(add)
-            }
+            Cause::Lesson(lesson) => self.lessons.facts(lesson).iter().map(|fact| fact.var()).for_each(add),
         }
     }
 

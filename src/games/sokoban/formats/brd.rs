@@ -9,14 +9,10 @@ use crate::grid::Size;
 use crate::puzzle::Symbol;
 use crate::source::Snippet;
 
-pub(super) fn read(
-    file: Snippet<'_>,
-    symbols: &BTreeMap<char, Symbol>,
-) -> Vec<Result<Level, Flaw>> {
+pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
     let alphabet = Alphabet::brd(symbols);
     let draws_wall = |line: &Snippet<'_>| {
-        line.text.contains(['W', 'w'])
-            && line.text.trim().chars().all(|c| alphabet.symbol(c).is_some())
+        line.text.contains(['W', 'w']) && line.text.trim().chars().all(|c| alphabet.symbol(c).is_some())
     };
     let mut levels = Vec::new();
     let mut numbers: [Option<(usize, Snippet<'_>)>; 2] = [None, None];
@@ -29,14 +25,11 @@ pub(super) fn read(
             }
         } else if let [Some((cols, header)), Some((rows, _))] = std::mem::take(&mut numbers)
             && (draws_wall(&line)
-                || (line.text.contains('+')
-                    && line.text.contains(['B', 'L'])
-                    && alphabet.plain_row(line).is_ok()))
+                || (line.text.contains('+') && line.text.contains(['B', 'L']) && alphabet.plain_row(line).is_ok()))
         {
             let mut grid = vec![line];
             let is_number = |line: &Snippet<'_>| line.text.trim().parse::<usize>().is_ok();
-            while let Some(row) = lines
-                .next_if(|row| if grid.len() < rows { !is_number(row) } else { draws_wall(row) })
+            while let Some(row) = lines.next_if(|row| if grid.len() < rows { !is_number(row) } else { draws_wall(row) })
             {
                 grid.push(row);
             }
@@ -46,12 +39,7 @@ pub(super) fn read(
     levels
 }
 
-fn level(
-    alphabet: Alphabet<'_>,
-    size: Size,
-    header: Snippet<'_>,
-    grid: &[Snippet<'_>],
-) -> Result<Level, Flaw> {
+fn level(alphabet: Alphabet<'_>, size: Size, header: Snippet<'_>, grid: &[Snippet<'_>]) -> Result<Level, Flaw> {
     let at_header = |message| Flaw::new(header.span(), message);
     size.within(Size::MAX_SIDE).map_err(at_header)?;
     if grid.len() != size.rows {
@@ -66,11 +54,7 @@ fn level(
     for line in grid {
         let mut row = alphabet.plain_row(*line)?;
         if row.len() > size.cols {
-            let message = format!(
-                "this row has {} cells, but the header says {} columns",
-                row.len(),
-                size.cols
-            );
+            let message = format!("this row has {} cells, but the header says {} columns", row.len(), size.cols);
             return Err(Flaw::new(line.span(), message));
         }
         // Editors trim the spaces that end a row.

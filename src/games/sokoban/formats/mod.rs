@@ -18,10 +18,7 @@ pub(super) struct Level {
     pub(super) warnings: Vec<Flaw>,
 }
 
-pub(super) fn read(
-    file: Snippet<'_>,
-    symbols: &BTreeMap<char, Symbol>,
-) -> Vec<Result<Level, Flaw>> {
+pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
     if let Some(document) = slc::document(file) {
         return slc::read(document, symbols);
     }

@@ -48,8 +48,7 @@ impl<'a> Alphabet<'a> {
     }
 
     pub(super) fn symbol(self, c: char) -> Option<Symbol> {
-        let is_ours =
-            |symbol: &Symbol| !matches!(symbol, Symbol::Blank | Symbol::White | Symbol::Bulb);
+        let is_ours = |symbol: &Symbol| !matches!(symbol, Symbol::Blank | Symbol::White | Symbol::Bulb);
         self.own.get(&c).copied().filter(is_ours).or_else(|| (self.built_in)(c))
     }
 
@@ -81,12 +80,8 @@ impl<'a> Alphabet<'a> {
                     groups.push((row.len(), count.take().unwrap_or(1)));
                     continue;
                 }
-                (None, ')') if count.is_none() => {
-                    groups.pop().ok_or_else(|| unknown(line, at, c))?
-                }
-                (None, '|')
-                    if count.is_none() && groups.is_empty() && rows.len() <= Size::MAX_SIDE =>
-                {
+                (None, ')') if count.is_none() => groups.pop().ok_or_else(|| unknown(line, at, c))?,
+                (None, '|') if count.is_none() && groups.is_empty() && rows.len() <= Size::MAX_SIDE => {
                     rows.push(std::mem::take(&mut row));
                     continue;
                 }
@@ -122,10 +117,7 @@ fn unknown(line: Snippet<'_>, at: usize, c: char) -> Flaw {
     let message = if c == '\t' {
         "a tab in a board has no certain width: use spaces".to_owned()
     } else {
-        format!(
-            "{} is not a Sokoban symbol; a spec's `symbols:` can give it a meaning",
-            quoted(symbol.text)
-        )
+        format!("{} is not a Sokoban symbol; a spec's `symbols:` can give it a meaning", quoted(symbol.text))
     };
     Flaw::new(symbol.span(), message)
 }
@@ -144,8 +136,7 @@ impl Sketch {
     pub(super) fn new(rows: &[Row]) -> Result<Self, String> {
         let size = Size { rows: rows.len(), cols: rows.iter().map(Vec::len).max().unwrap_or(0) };
         size.within(Size::MAX_SIDE)?;
-        let cells =
-            rows.iter().flat_map(|row| (0..size.cols).map(|col| row.get(col).copied())).collect();
+        let cells = rows.iter().flat_map(|row| (0..size.cols).map(|col| row.get(col).copied())).collect();
         Ok(Self { size, cells })
     }
 
@@ -155,8 +146,7 @@ impl Sketch {
 
     /// Where the player could walk if there were no boxes.
     fn inside(&self) -> Vec<bool> {
-        let is_open =
-            |_, cell: usize| self.cells[cell].is_some_and(|symbol| symbol != Symbol::Wall);
+        let is_open = |_, cell: usize| self.cells[cell].is_some_and(|symbol| symbol != Symbol::Wall);
         self.size.flood(self.cells_with(is_player), is_open)
     }
 

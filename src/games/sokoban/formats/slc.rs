@@ -15,18 +15,15 @@ const DEEPEST_NESTING: usize = 32;
 
 /// The XML in `file`, without any title above it.
 pub(super) fn document(file: Snippet<'_>) -> Option<Snippet<'_>> {
-    let opens = |line: &Snippet<'_>| {
-        ["<?xml", "<!DOCTYPE", "<SokobanLevels"].iter().any(|tag| line.text.starts_with(tag))
-    };
+    let opens =
+        |line: &Snippet<'_>| ["<?xml", "<!DOCTYPE", "<SokobanLevels"].iter().any(|tag| line.text.starts_with(tag));
     let first = file.lines().map(Snippet::trim).find(opens)?;
     Some(file.after(first.start - file.start))
 }
 
 pub(super) fn read(xml: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
     match parse(xml) {
-        Ok(document) => named(document.root(), "Level")
-            .map(|node| level(xml, node, Alphabet::xsb(symbols)))
-            .collect(),
+        Ok(document) => named(document.root(), "Level").map(|node| level(xml, node, Alphabet::xsb(symbols))).collect(),
         Err(flaw) => vec![Err(flaw)],
     }
 }
@@ -66,14 +63,10 @@ fn named<'a, 'x>(parent: Node<'a, 'x>, name: &'static str) -> impl Iterator<Item
 fn level(xml: Snippet<'_>, node: Node<'_, '_>, alphabet: Alphabet<'_>) -> Result<Level, Flaw> {
     let span_of = |node: Node<'_, '_>| xml.slice(node.range().start, node.range().end).span();
     let mut rows = Vec::new();
-    let mut text =
-        "<?xml version=\"1.0\"?>\n<SokobanLevels>\n<LevelCollection>\n<Level Id=\"1\">\n"
-            .to_owned();
+    let mut text = "<?xml version=\"1.0\"?>\n<SokobanLevels>\n<LevelCollection>\n<Level Id=\"1\">\n".to_owned();
     for line in named(node, "L") {
         let content = Snippet { text: line.text().unwrap_or_default(), start: 0 };
-        rows.push(
-            alphabet.plain_row(content).map_err(|flaw| Flaw::new(span_of(line), flaw.message))?,
-        );
+        rows.push(alphabet.plain_row(content).map_err(|flaw| Flaw::new(span_of(line), flaw.message))?);
         text += &format!("{}\n", &xml.text[line.range()]);
     }
     text += "</Level>\n</LevelCollection>\n</SokobanLevels>\n";

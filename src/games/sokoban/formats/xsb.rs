@@ -21,10 +21,7 @@ struct Block<'a> {
     has_pieces: bool,
 }
 
-pub(super) fn read(
-    file: Snippet<'_>,
-    symbols: &BTreeMap<char, Symbol>,
-) -> Vec<Result<Level, Flaw>> {
+pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
     let alphabet = Alphabet::xsb(symbols);
     let mut levels = Vec::new();
     let mut blocks = blocks(file, alphabet).into_iter().peekable();
@@ -40,30 +37,21 @@ pub(super) fn read(
         }
         let mut below = Vec::new();
         if block.sketch(alphabet).is_ok_and(|sketch| sketch.is_open_ended()) {
-            below.extend(std::iter::from_fn(|| {
-                blocks.next_if(|next| next.follows_block && !next.has_player)
-            }));
+            below.extend(std::iter::from_fn(|| blocks.next_if(|next| next.follows_block && !next.has_player)));
             if let Some(level) = rejoined(&loose, &block, &below, alphabet) {
                 loose.clear();
                 levels.push(Ok(level));
                 continue;
             }
         }
-        levels.extend(
-            loose.drain(..).chain([block]).chain(below).filter_map(|block| block.level(alphabet)),
-        );
+        levels.extend(loose.drain(..).chain([block]).chain(below).filter_map(|block| block.level(alphabet)));
     }
     levels.extend(loose.into_iter().filter_map(|block| block.level(alphabet)));
     levels
 }
 
 /// A board that empty lines cut into pieces, if together the pieces make a closed and valid level.
-fn rejoined(
-    above: &[Block<'_>],
-    block: &Block<'_>,
-    below: &[Block<'_>],
-    alphabet: Alphabet<'_>,
-) -> Option<Level> {
+fn rejoined(above: &[Block<'_>], block: &Block<'_>, below: &[Block<'_>], alphabet: Alphabet<'_>) -> Option<Level> {
     let pieces = || above.iter().chain([block]).chain(below);
     let lines = pieces().flat_map(|piece| piece.lines.iter().copied()).collect();
     let whole = Block { lines, header: pieces().next()?.header, ..*block };
@@ -71,9 +59,7 @@ fn rejoined(
         return None;
     }
     let mut level = whole.level(alphabet)?.ok()?;
-    level
-        .warnings
-        .push(Flaw::new(whole.lines[0].span(), "ignored the empty lines inside this board"));
+    level.warnings.push(Flaw::new(whole.lines[0].span(), "ignored the empty lines inside this board"));
     Some(level)
 }
 
@@ -88,10 +74,7 @@ fn blocks<'a>(file: Snippet<'a>, alphabet: Alphabet<'_>) -> Vec<Block<'a>> {
             in_block = false;
             if !line.is_blank() {
                 follows_block = false;
-                numbers = [
-                    numbers[1],
-                    Some(line).filter(|line| line.text.trim().parse::<usize>().is_ok()),
-                ];
+                numbers = [numbers[1], Some(line).filter(|line| line.text.trim().parse::<usize>().is_ok())];
             }
             continue;
         }
@@ -99,14 +82,7 @@ fn blocks<'a>(file: Snippet<'a>, alphabet: Alphabet<'_>) -> Vec<Block<'a>> {
             let [first, second] = std::mem::take(&mut numbers);
             let header = first.zip(second).map(<[_; 2]>::from);
             let (has_player, has_wall, has_pieces) = (false, false, false);
-            blocks.push(Block {
-                lines: Vec::new(),
-                follows_block,
-                header,
-                has_player,
-                has_wall,
-                has_pieces,
-            });
+            blocks.push(Block { lines: Vec::new(), follows_block, header, has_player, has_wall, has_pieces });
         }
         (in_block, follows_block) = (true, true);
         if let Some(block) = blocks.last_mut() {
@@ -142,12 +118,7 @@ fn is_numbered_title(text: &str, alphabet: Alphabet<'_>) -> bool {
 }
 
 /// A line that was surely meant as a row, so that its odd character is an error and not a title.
-fn is_spoiled_row(
-    line: Snippet<'_>,
-    alphabet: Alphabet<'_>,
-    after_row: bool,
-    before_row: impl Fn() -> bool,
-) -> bool {
+fn is_spoiled_row(line: Snippet<'_>, alphabet: Alphabet<'_>, after_row: bool, before_row: impl Fn() -> bool) -> bool {
     let text = line.text.trim();
     let is_wall = |c| alphabet.symbol(c) == Some(Symbol::Wall);
     if !text.starts_with(is_wall) {
@@ -155,27 +126,19 @@ fn is_spoiled_row(
     }
     let has_word = text.split(|c: char| !c.is_alphabetic()).any(|word| word.len() >= 3);
     let known = text.chars().filter(|&c| alphabet.symbol(c).is_some()).count();
-    let looks_like_row = text.ends_with(is_wall)
-        && !has_word
-        && !is_numbered_title(text, alphabet)
-        && known * 2 > text.len();
-    if looks_like_row {
-        after_row || before_row()
-    } else {
-        after_row && text.ends_with(is_wall) && before_row()
-    }
+    let looks_like_row =
+        text.ends_with(is_wall) && !has_word && !is_numbered_title(text, alphabet) && known * 2 > text.len();
+    if looks_like_row { after_row || before_row() } else { after_row && text.ends_with(is_wall) && before_row() }
 }
 
 impl Block<'_> {
     fn sketch(&self, alphabet: Alphabet<'_>) -> Result<Sketch, Flaw> {
-        let leading_space = |line: &Snippet<'_>| {
-            line.text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
-        };
+        let leading_space =
+            |line: &Snippet<'_>| line.text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         let indent = self.lines.iter().map(leading_space).min().unwrap_or(0);
         let lines = || self.lines.iter().map(|line| line.after(indent));
         let is_spaced = self.lines.len() > 2
-            && lines()
-                .all(|line| line.text.trim_end().chars().skip(1).step_by(2).all(|c| c == ' '));
+            && lines().all(|line| line.text.trim_end().chars().skip(1).step_by(2).all(|c| c == ' '));
         let mut rows: Vec<Row> = Vec::new();
         for line in lines() {
             rows.extend(alphabet.packed_rows(line)?);
@@ -194,9 +157,7 @@ impl Block<'_> {
         let is_level = if self.has_wall {
             self.has_pieces || self.lines.len() > 2
         } else {
-            let has_box = |line: &Snippet<'_>| {
-                line.text.contains(|c| alphabet.symbol(c) == Some(Symbol::Box))
-            };
+            let has_box = |line: &Snippet<'_>| line.text.contains(|c| alphabet.symbol(c) == Some(Symbol::Box));
             self.has_player && self.lines.iter().any(has_box)
         };
         is_level.then(|| {
@@ -208,10 +169,7 @@ impl Block<'_> {
             });
             let mut warnings = Vec::new();
             if let (Some([first, _]), None) = (self.header, header) {
-                warnings.push(Flaw::new(
-                    first.span(),
-                    format!("these size lines do not fit the {size} board below"),
-                ));
+                warnings.push(Flaw::new(first.span(), format!("these size lines do not fit the {size} board below")));
             }
             let lines = header.iter().flatten().chain(&self.lines);
             let text = lines.flat_map(|line| [line.text, "\n"]).collect();

@@ -88,8 +88,7 @@ fn distance_table<const N: usize>(maze: &Maze, slope: &Slope, side: Side) -> Vec
     let targets = maze.targets(side);
     let mut table = vec![[NO_WAY; N]; maze.live];
     for (lane, &target) in targets.iter().enumerate() {
-        for (row, distance) in table.iter_mut().zip(slope.charges(maze, &[target], side.opposite()))
-        {
+        for (row, distance) in table.iter_mut().zip(slope.charges(maze, &[target], side.opposite())) {
             if distance != FAR {
                 row[lane] = (distance as usize).min(MOST / targets.len()) as i16;
             }
@@ -98,12 +97,7 @@ fn distance_table<const N: usize>(maze: &Maze, slope: &Slope, side: Side) -> Vec
     table
 }
 
-fn match_variants<const N: usize>(
-    table: &[[i16; N]],
-    boxes: &[Cell],
-    variants: &[Variant],
-    bounds: &mut [u16],
-) {
+fn match_variants<const N: usize>(table: &[[i16; N]], boxes: &[Cell], variants: &[Variant], bounds: &mut [u16]) {
     let matching = Matching::cheapest(table, boxes);
     for (&variant, bound) in variants.iter().zip(bounds) {
         let cost = matching.as_ref().and_then(|matching| matching.cost_of(variant));
@@ -127,8 +121,7 @@ struct Matching<'a, const N: usize> {
 impl<'a, const N: usize> Matching<'a, N> {
     fn cheapest(table: &'a [[i16; N]], boxes: &'a [Cell]) -> Option<Self> {
         let ranks = from_fn(|target| target as i16);
-        let mut matching =
-            Self { table, boxes, cost: 0, tolls: [0; N], ranks, box_of: [0; N], target_of: [0; N] };
+        let mut matching = Self { table, boxes, cost: 0, tolls: [0; N], ranks, box_of: [0; N], target_of: [0; N] };
         for index in 0..boxes.len() {
             matching.add(index)?;
         }
@@ -143,8 +136,7 @@ impl<'a, const N: usize> Matching<'a, N> {
     /// The least of `lengths`, and its target: a free one if there is a choice.
     fn nearest(&self, lengths: &[i16; N]) -> (i16, usize) {
         let least = lengths.iter().fold(i16::MAX, |least, &length| least.min(length));
-        let ranks: [i16; N] =
-            from_fn(|lane| self.ranks[lane] | if lengths[lane] == least { 0 } else { 0x4000 });
+        let ranks: [i16; N] = from_fn(|lane| self.ranks[lane] | if lengths[lane] == least { 0 } else { 0x4000 });
         (least, ranks.iter().fold(i16::MAX, |first, &rank| first.min(rank)) as usize % N)
     }
 
@@ -170,8 +162,7 @@ impl<'a, const N: usize> Matching<'a, N> {
             }
             settled = settle(settled, target);
             let (onward, mover) = (self.onward(target, length), i16::from(self.box_of[target]));
-            movers =
-                from_fn(|lane| if onward[lane] < lengths[lane] { mover } else { movers[lane] });
+            movers = from_fn(|lane| if onward[lane] < lengths[lane] { mover } else { movers[lane] });
             lengths = from_fn(|lane| lengths[lane].min(onward[lane]));
         };
         self.cost += length;

@@ -45,16 +45,8 @@ impl<'a> Errands<'a> {
         maze.targets(side.opposite()).iter().for_each(|&cell| floor.set_box(cell, true));
         let mut is_target = vec![false; maze.next.len()];
         maze.targets(side).iter().for_each(|&cell| is_target[cell as usize] = true);
-        let free_targets =
-            maze.targets(side).iter().copied().filter(|&cell| floor.is_free(cell)).collect();
-        Self {
-            maze,
-            side,
-            floor,
-            is_target,
-            free_targets,
-            deadline: meter.spent().saturating_add(NODES),
-        }
+        let free_targets = maze.targets(side).iter().copied().filter(|&cell| floor.is_free(cell)).collect();
+        Self { maze, side, floor, is_target, free_targets, deadline: meter.spent().saturating_add(NODES) }
     }
 
     fn run(mut self, meter: &mut Meter) -> Result<Option<Vec<Shift>>, Stop> {
@@ -106,22 +98,19 @@ impl<'a> Errands<'a> {
         // Each shift with the place in this list of the one before. The first only places the box.
         let mut reached = vec![(Shift { from, to: from, stand: player, end: player }, 0)];
         let mut seen = HashSet::new();
-        let aim =
-            nearest(maze, &self.free_targets, from).map_or(from, |index| self.free_targets[index]);
+        let aim = nearest(maze, &self.free_targets, from).map_or(from, |index| self.free_targets[index]);
         // By the moves made plus thrice the way left: a step round a box should not look hopeless.
         let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
         while let Some(Reverse((_, moves, done))) = queue.pop() {
             let Shift { to: cell, end: player, .. } = reached[done].0;
             if self.is_target[cell as usize] {
                 let back = std::iter::successors(Some(done), |&place| Some(reached[place].1));
-                let mut route: Vec<_> =
-                    back.take_while(|&place| place > 0).map(|place| reached[place].0).collect();
+                let mut route: Vec<_> = back.take_while(|&place| place > 0).map(|place| reached[place].0).collect();
                 route.reverse();
                 return Ok(route);
             }
             floor.set_box(cell, true);
-            let is_new =
-                |shift: &Shift| floor.allows(*shift) && !seen.contains(&(shift.to, shift.end));
+            let is_new = |shift: &Shift| floor.allows(*shift) && !seen.contains(&(shift.to, shift.end));
             let shifts: Vec<_> = maze.shifts(cell, self.side).filter(is_new).collect();
             shifts.iter().for_each(|shift| floor.want(shift.stand));
             floor.walk_from(maze, player);

@@ -90,9 +90,7 @@ impl Floor {
 
     /// Whether no other box is in the way of `shift`.
     pub(super) fn allows(&self, shift: Shift) -> bool {
-        self.is_free(shift.to)
-            & self.is_free(shift.stand)
-            & (self.is_free(shift.end) | (shift.end == shift.from))
+        self.is_free(shift.to) & self.is_free(shift.stand) & (self.is_free(shift.end) | (shift.end == shift.from))
     }
 
     /// Asks the coming walk for the distance to `cell`.
@@ -186,9 +184,9 @@ impl Floor {
             }
             done += 1;
         }
-        while let Some(loose) = cluster.iter().position(|&held| {
-            !is_held(maze, held, |cell| (cell == wall) | in_cluster[cell as usize])
-        }) {
+        while let Some(loose) =
+            cluster.iter().position(|&held| !is_held(maze, held, |cell| (cell == wall) | in_cluster[cell as usize]))
+        {
             in_cluster[cluster.swap_remove(loose) as usize] = false;
         }
         let is_dead = cluster.iter().any(|&cell| !maze.is_goal[cell as usize]);
@@ -201,8 +199,6 @@ impl Floor {
 
 fn is_held(maze: &Maze, cell: Cell, is_blocked: impl Fn(Cell) -> bool) -> bool {
     let [up, down, left, right] = maze.next[cell as usize];
-    let holds = |one, other| {
-        is_blocked(one) | is_blocked(other) | !(maze.is_live(one) | maze.is_live(other))
-    };
+    let holds = |one, other| is_blocked(one) | is_blocked(other) | !(maze.is_live(one) | maze.is_live(other));
     holds(up, down) & holds(left, right)
 }

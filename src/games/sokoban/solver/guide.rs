@@ -38,22 +38,10 @@ impl From<Effort> for Allowance {
     }
 }
 
-pub(super) fn new(
-    board: &Board,
-    metric: Metric,
-    optimum: Option<u64>,
-    allowance: Allowance,
-) -> Box<dyn Guide> {
+pub(super) fn new(board: &Board, metric: Metric, optimum: Option<u64>, allowance: Allowance) -> Box<dyn Guide> {
     let Some(level) = Level::new(board, metric) else { return Box::new(Hopeless) };
     let optimum = optimum.map_or_else(OnceLock::new, |cost| OnceLock::from(Ok(Some(cost))));
-    Box::new(Atlas {
-        level,
-        metric,
-        allowance,
-        optimum,
-        lore: OnceLock::new(),
-        table: OnceLock::new(),
-    })
+    Box::new(Atlas { level, metric, allowance, optimum, lore: OnceLock::new(), table: OnceLock::new() })
 }
 
 struct Atlas {
@@ -99,8 +87,7 @@ impl Atlas {
             let mut meter = Meter::counted(self.allowance.level);
             while table.radius().is_some()
                 && table.grow(level, self.lore(), None, u64::MAX, &mut scratch, &mut meter).is_ok()
-            {
-            }
+            {}
             table
         })
     }
@@ -161,9 +148,7 @@ impl Atlas {
         let mut scratch = Scratch::new(level);
         let mut best = None;
         loop {
-            if let Some(meeting) =
-                tree.grow(level, self.lore(), Some(table), limit, &mut scratch, meter)?
-            {
+            if let Some(meeting) = tree.grow(level, self.lore(), Some(table), limit, &mut scratch, meter)? {
                 (limit, best) = (meeting.cost, Some(meeting));
             }
             // The table has not seen the roots, so the stopping rule holds once all are expanded.

@@ -189,12 +189,7 @@ impl Layouts {
     }
 
     /// Makes room for `more` layouts.
-    pub(super) fn reserve(
-        &mut self,
-        more: usize,
-        lease: &mut Lease,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub(super) fn reserve(&mut self, more: usize, lease: &mut Lease, meter: &mut Meter) -> Result<(), Stop> {
         while (self.count + more) * 8 > self.slots.len() * 5 {
             let bytes = size_of_val(&self.slots[..]);
             if self.slots.len() > u32::MAX as usize / 2 {
@@ -204,9 +199,7 @@ impl Layouts {
             let mut slots = vec![0; 2 * self.slots.len()];
             for run in self.slots.chunks(1024) {
                 meter.spend(4)?;
-                run.iter()
-                    .filter(|&&slot| slot != 0)
-                    .for_each(|&slot| Self::file(&mut slots, slot));
+                run.iter().filter(|&&slot| slot != 0).for_each(|&slot| Self::file(&mut slots, slot));
             }
             self.slots = slots;
             lease.shrink(bytes);

@@ -41,8 +41,7 @@ impl Level {
     pub(super) fn new(board: &Board, metric: Metric) -> Option<Self> {
         let maze = Maze::new(board)?;
         let flat = Estimate::new(&maze, Slope::flat(&maze));
-        let pushes =
-            Some(flat.bound(Side::Forward).of(&maze.start.boxes)).filter(|&it| it != DEAD)?;
+        let pushes = Some(flat.bound(Side::Forward).of(&maze.start.boxes)).filter(|&it| it != DEAD)?;
         let slope = if metric == Metric::Moves { best_slope(&maze, pushes) } else { None };
         let sloped = slope.map(|slope| Estimate::new(&maze, slope));
         Some(Self { packing: Packing::new(&maze), maze, flat, sloped })
@@ -52,9 +51,7 @@ impl Level {
     pub(super) fn bytes(&self) -> usize {
         let estimates = self.sloped.iter().chain([&self.flat]);
         let bounds: usize = estimates.flat_map(|it| &it.bounds).map(Bound::bytes).sum();
-        bounds
-            + self.maze.next.len() * (48 + 4 * self.maze.turns.len())
-            + self.maze.goals.len() * 400
+        bounds + self.maze.next.len() * (48 + 4 * self.maze.turns.len()) + self.maze.goals.len() * 400
     }
 
     /// The best estimate that is sound for `metric`.

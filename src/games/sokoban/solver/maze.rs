@@ -84,8 +84,7 @@ impl Maze {
         let spots = reachable_floor(board);
         let is_goal = |spot: usize| board.terrain()[spot] == Terrain::Goal;
         let has_box = |spot: usize| board.boxes().binary_search(&spot).is_ok();
-        let is_stranded =
-            |spot: usize| is_goal(spot) != has_box(spot) && spots.binary_search(&spot).is_err();
+        let is_stranded = |spot: usize| is_goal(spot) != has_box(spot) && spots.binary_search(&spot).is_err();
         if (0..size.area()).any(is_stranded) {
             return None;
         }
@@ -112,23 +111,16 @@ impl Maze {
         for (cell, &spot) in (0..).zip(spots) {
             cell_at[spot] = cell;
         }
-        let around = |&spot: &usize| {
-            Direction::ALL.map(|way| size.neighbour(spot, way).map_or(wall, |next| cell_at[next]))
-        };
-        let is_goal: Vec<_> =
-            spots.iter().map(|&spot| board.terrain()[spot] == Terrain::Goal).collect();
+        let around =
+            |&spot: &usize| Direction::ALL.map(|way| size.neighbour(spot, way).map_or(wall, |next| cell_at[next]));
+        let is_goal: Vec<_> = spots.iter().map(|&spot| board.terrain()[spot] == Terrain::Goal).collect();
         let goals: Vec<_> = (0..wall).filter(|&cell| is_goal[cell as usize]).collect();
-        let mut boxes: Vec<_> =
-            board.boxes().iter().map(|&spot| cell_at[spot]).filter(|&cell| cell != wall).collect();
+        let mut boxes: Vec<_> = board.boxes().iter().map(|&spot| cell_at[spot]).filter(|&cell| cell != wall).collect();
         boxes.sort_unstable();
         let colour = |&cell: &Cell| size.distance(0, spots[cell as usize]) as u64;
         Self {
             next: spots.iter().map(around).chain([[wall; 4]]).collect(),
-            places: spots
-                .iter()
-                .map(|&spot| size.row_col(spot))
-                .map(|(row, col)| (row as u8, col as u8))
-                .collect(),
+            places: spots.iter().map(|&spot| size.row_col(spot)).map(|(row, col)| (row as u8, col as u8)).collect(),
             live,
             push_parity: boxes.iter().chain(&goals).map(colour).sum::<u64>() % 2,
             start: Position { boxes, player: cell_at[board.player()] },
@@ -178,12 +170,7 @@ impl Maze {
                 Side::Forward => (self.step(from, direction.opposite()), from),
                 Side::Backward => (to, self.step(to, direction)),
             };
-            (self.is_live(to) && stand != self.wall() && end != self.wall()).then_some(Shift {
-                from,
-                to,
-                stand,
-                end,
-            })
+            (self.is_live(to) && stand != self.wall() && end != self.wall()).then_some(Shift { from, to, stand, end })
         })
     }
 
@@ -224,7 +211,6 @@ fn reachable_floor(board: &Board) -> Vec<usize> {
 }
 
 fn is_cornered(size: Size, open: &[bool], spot: usize) -> bool {
-    let [up, down, left, right] =
-        Direction::ALL.map(|way| size.neighbour(spot, way).is_none_or(|next| !open[next]));
+    let [up, down, left, right] = Direction::ALL.map(|way| size.neighbour(spot, way).is_none_or(|next| !open[next]));
     (up || down) && (left || right)
 }

@@ -103,11 +103,6 @@ fn take_turns(
 }
 
 /// Answers about half-played plans. `optimum` is the proved optimum, if one is known.
-pub(super) fn guide(
-    board: &Board,
-    metric: Metric,
-    optimum: Option<u64>,
-    effort: Effort,
-) -> Box<dyn Guide> {
+pub(super) fn guide(board: &Board, metric: Metric, optimum: Option<u64>, effort: Effort) -> Box<dyn Guide> {
     guide::new(board, metric, optimum, effort.into())
 }

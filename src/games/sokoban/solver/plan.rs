@@ -15,12 +15,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// The plan from `start`, the root of `forward`, with a shortest walk before each push.
-    pub(super) fn through(
-        level: &Level,
-        start: &Position,
-        [forward, backward]: [&Tree; 2],
-        meeting: Meeting,
-    ) -> Self {
+    pub(super) fn through(level: &Level, start: &Position, [forward, backward]: [&Tree; 2], meeting: Meeting) -> Self {
         let (undone, to_meeting) = trail(level, forward, meeting.forward);
         let (to_come, _) = trail(level, backward, meeting.backward);
         let mut to_board = vec![0; to_meeting.len()];
@@ -33,11 +28,7 @@ impl Plan {
     }
 
     /// The plan that makes these pushes, which must be possible.
-    pub(super) fn walked(
-        maze: &Maze,
-        mut at: Position,
-        pushes: impl Iterator<Item = (Cell, Cell)>,
-    ) -> Self {
+    pub(super) fn walked(maze: &Maze, mut at: Position, pushes: impl Iterator<Item = (Cell, Cell)>) -> Self {
         let mut plan = Self::default();
         let mut floor = Floor::new(maze);
         at.boxes.iter().for_each(|&cell| floor.set_box(cell, true));
@@ -45,10 +36,8 @@ impl Plan {
             let Some(push) = maze.direction(from, to) else { break };
             floor.want(at.player);
             floor.walk_from(maze, maze.step(from, push.opposite()));
-            while let Some(nearer) = floor.distance(at.player).and_then(|left| left.checked_sub(1))
-            {
-                let nears =
-                    |&way: &Direction| floor.distance(maze.step(at.player, way)) == Some(nearer);
+            while let Some(nearer) = floor.distance(at.player).and_then(|left| left.checked_sub(1)) {
+                let nears = |&way: &Direction| floor.distance(maze.step(at.player, way)) == Some(nearer);
                 let Some(direction) = Direction::ALL.into_iter().find(nears) else { break };
                 plan.steps.push(direction);
                 at.play(maze, direction);
@@ -76,9 +65,8 @@ fn trail(level: &Level, tree: &Tree, node: u32) -> (Vec<(Cell, Cell)>, Vec<Cell>
     let mut frame = turns[0].clone();
     let mut moves = Vec::new();
     let (mut boxes, mut previous) = (Vec::new(), Vec::new());
-    let only_in = |these: &[Cell], those: &[Cell]| {
-        these.iter().copied().find(|cell| those.binary_search(cell).is_err())
-    };
+    let only_in =
+        |these: &[Cell], those: &[Cell]| these.iter().copied().find(|cell| those.binary_search(cell).is_err());
     for (key, turn) in tree.lineage(node) {
         level.packing.unpack(key, &mut boxes);
         boxes.iter_mut().for_each(|cell| *cell = frame[*cell as usize]);

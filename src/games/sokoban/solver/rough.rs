@@ -55,8 +55,7 @@ impl<'a> Rough<'a> {
         match &mut self.stage {
             &mut Stage::Errands(pool) => {
                 self.best = errands::plan(&self.level.maze, meter)?;
-                self.stage =
-                    Stage::Greedy(Box::new(Search::new(self.level, Aim::Any, pool)), NODES);
+                self.stage = Stage::Greedy(Box::new(Search::new(self.level, Aim::Any, pool)), NODES);
             }
             Stage::Greedy(search, nodes) => {
                 *nodes = nodes.saturating_sub(TURN);
@@ -64,8 +63,7 @@ impl<'a> Rough<'a> {
                     Ok(true) => {
                         let plans = self.best.take().into_iter().chain(search.plan());
                         self.best = plans.min_by_key(|plan| plan.cost(self.metric));
-                        self.stage =
-                            if self.best.is_some() { Stage::Over } else { Stage::Unsolvable };
+                        self.stage = if self.best.is_some() { Stage::Over } else { Stage::Unsolvable };
                     }
                     Ok(false) if *nodes > 0 => {}
                     Ok(false) | Err(Stop::Memory) => self.stage = Stage::Over,

@@ -82,8 +82,7 @@ impl<'a> Search<'a> {
             } else {
                 (&mut self.backward, &self.forward)
             };
-            let found =
-                tree.grow(self.level, lore, Some(other), self.limit, &mut self.scratch, meter)?;
+            let found = tree.grow(self.level, lore, Some(other), self.limit, &mut self.scratch, meter)?;
             if let Some(meeting) = found {
                 (self.limit, self.best) = (meeting.cost, found);
             }

@@ -61,9 +61,7 @@ impl Slope {
             while let Some(from) = waiting[0].pop() {
                 if totals[from as usize] == FAR {
                     totals[from as usize] = total;
-                    for shift in
-                        maze.shifts(from, side).filter(|shift| totals[shift.to as usize] == FAR)
-                    {
+                    for shift in maze.shifts(from, side).filter(|shift| totals[shift.to as usize] == FAR) {
                         waiting[self.charge(shift, side) as usize].push(shift.to);
                     }
                 }

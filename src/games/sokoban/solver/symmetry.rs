@@ -24,9 +24,8 @@ pub(super) fn turns(size: Size, spots: &[usize], kept: [&[Cell]; 2]) -> Vec<Vec<
         let (down, across) = if turn & 4 == 0 { (down, across) } else { (across, down) };
         cell_at[size.cell(top + down, left + across)]
     };
-    let keeps = |table: &[Cell], cells: &[Cell]| {
-        cells.iter().all(|&cell| cells.binary_search(&table[cell as usize]).is_ok())
-    };
+    let keeps =
+        |table: &[Cell], cells: &[Cell]| cells.iter().all(|&cell| cells.binary_search(&table[cell as usize]).is_ok());
     let is_square = bottom - top == right - left;
     (0..if is_square { 8 } else { 4 })
         .filter_map(|turn| places.iter().map(|&place| image(turn, place)).collect())

@@ -41,11 +41,7 @@ struct Grid {
     lines: usize,
 }
 
-pub(in crate::games::tiles) fn read_levels(
-    file: Snippet<'_>,
-    blanks: &Blanks,
-    goal: Goal,
-) -> Vec<Result<Level, Flaw>> {
+pub(in crate::games::tiles) fn read_levels(file: Snippet<'_>, blanks: &Blanks, goal: Goal) -> Vec<Result<Level, Flaw>> {
     let mut levels = Vec::new();
     for section in sections(file, blanks) {
         let mut rest = &section.lines[..];
@@ -58,10 +54,7 @@ pub(in crate::games::tiles) fn read_levels(
                 Ok((level, used)) => {
                     let start = first.line.start - file.start;
                     let end = rest[used - 1].line.span().end - file.start;
-                    levels.push(Ok(Level {
-                        text: format!("{}\n", file.slice(start, end).text),
-                        ..level
-                    }));
+                    levels.push(Ok(Level { text: format!("{}\n", file.slice(start, end).text), ..level }));
                     rest = &rest[used..];
                 }
                 Err(flaw) => {
@@ -89,14 +82,8 @@ fn sections<'a>(file: Snippet<'a>, blanks: &Blanks) -> Vec<Section<'a>> {
                 let values: Vec<u64> = rows.iter().flat_map(Row::numbers).collect();
                 let width = rows[0].numbers().count();
                 // A width that cannot fit makes a ragged board fail.
-                let cols =
-                    if rows.iter().all(|row| row.numbers().count() == width) { width } else { 0 };
-                section.lines.push(Numbers {
-                    values,
-                    line: rows[0].line,
-                    cols: Some(cols),
-                    after_gap: true,
-                });
+                let cols = if rows.iter().all(|row| row.numbers().count() == width) { width } else { 0 };
+                section.lines.push(Numbers { values, line: rows[0].line, cols: Some(cols), after_gap: true });
             }
             Line::Text(text) => {
                 section.add_block(&mut block);
@@ -121,11 +108,9 @@ impl<'a> Section<'a> {
                 && !row.fields.contains(&None)
         };
         let from = usize::from(block.first().filter(is_size_line).is_some());
-        let to = block.len()
-            - usize::from(block.len() > from + 1 && block[block.len() - 1].fields.len() == 1);
-        let is_one_line_board = |row: &Row<'_>| {
-            row.fields.len() >= 4 && row.numbers().max() == Some(row.fields.len() as u64 - 1)
-        };
+        let to = block.len() - usize::from(block.len() > from + 1 && block[block.len() - 1].fields.len() == 1);
+        let is_one_line_board =
+            |row: &Row<'_>| row.fields.len() >= 4 && row.numbers().max() == Some(row.fields.len() as u64 - 1);
         if block.iter().all(is_one_line_board) {
             block.chunks_mut(1).for_each(settle_empty_fields);
         } else {
@@ -144,18 +129,12 @@ impl<'a> Section<'a> {
 
 fn introduces_goal(title: &str) -> bool {
     let title = title.to_lowercase();
-    let words: Vec<&str> =
-        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.len() <= 3
-        && words.iter().any(|word| ["goal", "target", "final", "end", "solved"].contains(word))
+    let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.len() <= 3 && words.iter().any(|word| ["goal", "target", "final", "end", "solved"].contains(word))
 }
 
 fn spoiled_row(line: Snippet<'_>) -> Option<Flaw> {
-    let tokens = || {
-        line.text
-            .split(|c: char| c.is_whitespace() || ",;|".contains(c))
-            .filter(|token| !token.is_empty())
-    };
+    let tokens = || line.text.split(|c: char| c.is_whitespace() || ",;|".contains(c)).filter(|token| !token.is_empty());
     let is_number = |token: &&str| token.bytes().all(|byte| byte.is_ascii_digit());
     let odd = tokens().find(|token| !is_number(token))?;
     let numbers = tokens().filter(is_number).count();
@@ -173,19 +152,15 @@ fn level(lines: &[Numbers<'_>], default_goal: Goal) -> Result<(Level, usize), Fl
     // Boards of one line each are a list of levels, unless a size line makes them one level's parts.
     if header > 0 || start.lines > 1 {
         let rest = &lines[used..];
-        let has_goal =
-            rest.first().is_some_and(|next| next.values.len() > 1) && sized_grid(rest).is_none();
+        let has_goal = rest.first().is_some_and(|next| next.values.len() > 1) && sized_grid(rest).is_none();
         if has_goal {
-            let drawn = grid_of_size(rest, start.size)
-                .ok_or_else(|| diagnose(rest, Some(start.size), "the goal"))?;
+            let drawn = grid_of_size(rest, start.size).ok_or_else(|| diagnose(rest, Some(start.size), "the goal"))?;
             used += drawn.lines;
             goal = drawn.tiles;
         }
         match &lines[used..] {
             [next, rest @ ..]
-                if next.values.len() == 1
-                    && (has_goal || rest.is_empty())
-                    && sized_grid(&lines[used..]).is_none() =>
+                if next.values.len() == 1 && (has_goal || rest.is_empty()) && sized_grid(&lines[used..]).is_none() =>
             {
                 max_length = Some(next.values[0]);
                 used += 1;
@@ -197,8 +172,8 @@ fn level(lines: &[Numbers<'_>], default_goal: Goal) -> Result<(Level, usize), Fl
             _ => {}
         }
     }
-    let board = Board::new(start.size, start.tiles, goal)
-        .map_err(|message| Flaw::new(lines[0].line.span(), message))?;
+    let board =
+        Board::new(start.size, start.tiles, goal).map_err(|message| Flaw::new(lines[0].line.span(), message))?;
     Ok((Level { board, text: String::new(), max_length }, used))
 }
 
@@ -207,13 +182,10 @@ fn start_grid(lines: &[Numbers<'_>]) -> Result<(usize, Grid), Flaw> {
     if let Some(grid) = sized_grid(lines) {
         return Ok((1, grid));
     }
-    if let Some(grid) =
-        unsized_grid(lines).or_else(|| one_line_grid(&lines[0]).filter(|_| is_list(lines)))
-    {
+    if let Some(grid) = unsized_grid(lines).or_else(|| one_line_grid(&lines[0]).filter(|_| is_list(lines))) {
         return Ok((0, grid));
     }
-    let is_header =
-        lines.get(1).is_some_and(|next| lines[0].values.len() < next.values.len().min(3));
+    let is_header = lines.get(1).is_some_and(|next| lines[0].values.len() < next.values.len().min(3));
     if !is_header {
         return Err(diagnose(lines, None, "the board"));
     }
@@ -229,15 +201,11 @@ fn start_grid(lines: &[Numbers<'_>]) -> Result<(usize, Grid), Flaw> {
 /// A grid under its side, its cell count, or `rows cols`.
 fn sized_grid(lines: &[Numbers<'_>]) -> Option<Grid> {
     let (header, rest) = lines.split_first()?;
-    let size = |rows: u64, cols: u64| {
-        Some(Size { rows: rows.try_into().ok()?, cols: cols.try_into().ok()? })
-    };
+    let size = |rows: u64, cols: u64| Some(Size { rows: rows.try_into().ok()?, cols: cols.try_into().ok()? });
     match header.values[..] {
         [rows, cols] => grid_of_size(rest, size(rows, cols)?),
         [number] => grid_of_size(rest, size(number, number)?).or_else(|| {
-            unsized_grid(rest)
-                .or_else(|| one_line_grid(rest.first()?))
-                .filter(|grid| grid.tiles.len() as u64 == number)
+            unsized_grid(rest).or_else(|| one_line_grid(rest.first()?)).filter(|grid| grid.tiles.len() as u64 == number)
         }),
         _ => None,
     }
@@ -246,8 +214,7 @@ fn sized_grid(lines: &[Numbers<'_>]) -> Option<Grid> {
 fn grid_of_size(lines: &[Numbers<'_>], size: Size) -> Option<Grid> {
     check_size(size).ok()?;
     let first = lines.first()?;
-    let is_flat =
-        first.values.len() == size.area() && first.cols.is_none_or(|cols| cols == size.cols);
+    let is_flat = first.values.len() == size.area() && first.cols.is_none_or(|cols| cols == size.cols);
     let rows = lines.get(..if is_flat { 1 } else { size.rows })?;
     if !is_flat && rows.iter().any(|row| row.values.len() != size.cols || row.cols.is_some()) {
         return None;
@@ -260,9 +227,7 @@ fn grid_of_size(lines: &[Numbers<'_>], size: Size) -> Option<Grid> {
 fn unsized_grid(lines: &[Numbers<'_>]) -> Option<Grid> {
     let cols = lines.first()?.values.len();
     let mut seen = std::collections::HashSet::new();
-    let is_fresh = |row: &&Numbers<'_>| {
-        row.values.len() == cols && row.values.iter().all(|&value| seen.insert(value))
-    };
+    let is_fresh = |row: &&Numbers<'_>| row.values.len() == cols && row.values.iter().all(|&value| seen.insert(value));
     let rows = lines.iter().take(Size::MAX_SIDE).take_while(is_fresh).count();
     grid_of_size(lines, Size { rows, cols })
 }
@@ -270,13 +235,8 @@ fn unsized_grid(lines: &[Numbers<'_>]) -> Option<Grid> {
 /// A square board on one line, perhaps after an index, or any board split by slashes.
 fn one_line_grid(line: &Numbers<'_>) -> Option<Grid> {
     let size = one_line_size(line)?;
-    let tiles: Vec<u16> =
-        line.values[line.values.len() - size.area()..].iter().copied().map(tile).collect();
-    (check_size(size).is_ok() && check_tiles(size, &tiles).is_ok()).then_some(Grid {
-        size,
-        tiles,
-        lines: 1,
-    })
+    let tiles: Vec<u16> = line.values[line.values.len() - size.area()..].iter().copied().map(tile).collect();
+    (check_size(size).is_ok() && check_tiles(size, &tiles).is_ok()).then_some(Grid { size, tiles, lines: 1 })
 }
 
 fn one_line_size(line: &Numbers<'_>) -> Option<Size> {
@@ -291,14 +251,12 @@ fn one_line_size(line: &Numbers<'_>) -> Option<Size> {
 fn is_list(lines: &[Numbers<'_>]) -> bool {
     let sample = paragraph(&lines[..lines.len().min(8)]);
     let boards = sample.iter().filter(|line| one_line_grid(line).is_some()).count();
-    boards * 2 >= sample.len()
-        || (sample.len() == 1 && (sample[0].cols.is_some() || sample[0].values.len() >= 9))
+    boards * 2 >= sample.len() || (sample.len() == 1 && (sample[0].cols.is_some() || sample[0].values.len() >= 9))
 }
 
 /// The lines up to the next empty one.
 fn paragraph<'a, 'b>(lines: &'b [Numbers<'a>]) -> &'b [Numbers<'a>] {
-    let length =
-        lines.iter().skip(1).position(|line| line.after_gap).map_or(lines.len(), |at| at + 1);
+    let length = lines.iter().skip(1).position(|line| line.after_gap).map_or(lines.len(), |at| at + 1);
     &lines[..length]
 }
 
@@ -321,18 +279,13 @@ fn diagnose(lines: &[Numbers<'_>], expected: Option<Size>, what: &str) -> Flaw {
             }
             let cols = first.values.len();
             if let Some(odd) = rows.iter().find(|row| row.values.len() != cols) {
-                let message =
-                    format!("this row has {} cells, but the first has {cols}", odd.values.len());
+                let message = format!("this row has {} cells, but the first has {cols}", odd.values.len());
                 return Flaw::new(odd.line.span(), message);
             }
             (Size { rows: rows.len(), cols }, tiles_of(rows))
         }
     };
-    let message = match (
-        expected.filter(|&expected| expected != size),
-        check_size(size),
-        check_tiles(size, &tiles),
-    ) {
+    let message = match (expected.filter(|&expected| expected != size), check_size(size), check_tiles(size, &tiles)) {
         (Some(expected), ..) => format!("{what} is {size}, but the board is {expected}"),
         (_, Err(message), _) => message,
         (.., Err(fault)) => format!("{what} {fault}"),

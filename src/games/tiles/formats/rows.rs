@@ -10,21 +10,13 @@ pub(in crate::games::tiles) struct Blanks(Vec<char>);
 
 impl Blanks {
     pub(in crate::games::tiles) fn new(settings: &Settings) -> Self {
-        let own = settings
-            .symbols
-            .iter()
-            .filter(|&(_, &symbol)| symbol == Symbol::Blank)
-            .map(|(&c, _)| c);
+        let own = settings.symbols.iter().filter(|&(_, &symbol)| symbol == Symbol::Blank).map(|(&c, _)| c);
         Self(own.chain(['_', '.', 'x', 'X']).collect())
     }
 
     fn number(&self, token: &str) -> Option<u64> {
         let first = token.chars().next()?;
-        if self.0.contains(&first)
-            && token.chars().all(|c| c == first)
-            && token.len() <= 4
-            && token != "..."
-        {
+        if self.0.contains(&first) && token.chars().all(|c| c == first) && token.len() <= 4 && token != "..." {
             return Some(BLANK.into());
         }
         token.bytes().all(|byte| byte.is_ascii_digit()).then(|| token.parse().unwrap_or(u64::MAX))
@@ -74,15 +66,13 @@ pub(super) fn classify<'a>(whole_line: Snippet<'a>, blanks: &Blanks) -> Line<'a>
         return Line::Empty;
     }
     let starts_comment = |c: char| c == '#' && !blanks.0.contains(&c);
-    let line =
-        whole_line.before(whole_line.text.find(starts_comment).unwrap_or(whole_line.text.len()));
+    let line = whole_line.before(whole_line.text.find(starts_comment).unwrap_or(whole_line.text.len()));
     let text = line.text.trim();
     if text.chars().all(|c| c.is_whitespace() || ",;|".contains(c)) && !text.is_empty() {
         // An empty row, as a spreadsheet saves it.
         return Line::Empty;
     }
-    if text.chars().all(|c| c.is_whitespace() || "-=+|[](){},─┼┌┐└┘├┤┬┴".contains(c))
-    {
+    if text.chars().all(|c| c.is_whitespace() || "-=+|[](){},─┼┌┐└┘├┤┬┴".contains(c)) {
         return Line::Ornament;
     }
     if text.len() > LONGEST_LINE {
@@ -103,9 +93,7 @@ pub(super) fn classify<'a>(whole_line: Snippet<'a>, blanks: &Blanks) -> Line<'a>
 /// What follows `1.`, `1:` or `1)`.
 fn without_index(text: &str) -> &str {
     let is_index = |(index, rest): &(&str, &str)| {
-        index.trim_start().parse::<u32>().is_ok()
-            && rest.starts_with([' ', '\t'])
-            && rest.trim().len() >= 4
+        index.trim_start().parse::<u32>().is_ok() && rest.starts_with([' ', '\t']) && rest.trim().len() >= 4
     };
     text.split_once(['.', ':', ')']).filter(is_index).map_or(text, |(_, rest)| rest)
 }
@@ -118,8 +106,7 @@ fn one_line_board(parts: &[&str], blanks: &Blanks) -> Option<Vec<Vec<Field>>> {
         let cells = rows.concat();
         // Anything else is a date.
         let is_board = rows.iter().all(|row| row.len() == rows[0].len())
-            && (cells.len() == 9
-                || (0..cells.len() as u64).all(|tile| cells.contains(&Some(tile))));
+            && (cells.len() == 9 || (0..cells.len() as u64).all(|tile| cells.contains(&Some(tile))));
         return is_board.then_some(rows);
     }
     let spaced = |part: &&str| fields(part.trim_start_matches([',', ' ']), blanks);
@@ -136,8 +123,7 @@ fn row(text: &str, blanks: &Blanks) -> Option<Vec<Field>> {
     if let [only] | [_, only] = tokens[..]
         && (tokens.len() == 1 || (only.len() == 9 && blanks.number(tokens[0]).is_some()))
         && let Some(cells) = blanks.unspaced(only)
-        && (cells.len() == 9
-            || (cells.len() == 4 && (0..4).all(|tile| cells.contains(&Some(tile)))))
+        && (cells.len() == 9 || (cells.len() == 4 && (0..4).all(|tile| cells.contains(&Some(tile)))))
     {
         return Some(cells);
     }
@@ -148,9 +134,7 @@ fn fields(text: &str, blanks: &Blanks) -> Option<Vec<Field>> {
     let mut fields = Vec::new();
     for field in text.split([',', ';', '|', '│', '\t']) {
         let before = fields.len();
-        for token in field
-            .split(|c: char| c.is_whitespace() || "[({\"'".contains(c))
-            .filter(|token| !token.is_empty())
+        for token in field.split(|c: char| c.is_whitespace() || "[({\"'".contains(c)).filter(|token| !token.is_empty())
         {
             fields.push(Some(blanks.number(token)?));
         }
@@ -166,9 +150,7 @@ pub(super) fn settle_empty_fields(rows: &mut [Row<'_>]) {
     if rows.iter().any(|row| row.numbers().any(|number| number == u64::from(BLANK))) {
         return;
     }
-    let empties = |rows: &[Row<'_>]| {
-        rows.iter().flat_map(|row| &row.fields).filter(|field| field.is_none()).count()
-    };
+    let empties = |rows: &[Row<'_>]| rows.iter().flat_map(|row| &row.fields).filter(|field| field.is_none()).count();
     // A frame or a trailing comma leaves an empty field on every row.
     while empties(rows) > 1 && rows.iter().all(|row| row.fields.last() == Some(&None)) {
         rows.iter_mut().for_each(|row| _ = row.fields.pop());
@@ -177,9 +159,7 @@ pub(super) fn settle_empty_fields(rows: &mut [Row<'_>]) {
         rows.iter_mut().for_each(|row| _ = row.fields.remove(0));
     }
     if empties(rows) == 1 {
-        rows.iter_mut()
-            .flat_map(|row| &mut row.fields)
-            .for_each(|field| _ = field.get_or_insert(BLANK.into()));
+        rows.iter_mut().flat_map(|row| &mut row.fields).for_each(|field| _ = field.get_or_insert(BLANK.into()));
     }
 }
 

@@ -18,8 +18,7 @@ pub(in crate::games::tiles) fn read_sequence(
     if !text.text.contains('3') {
         return None;
     }
-    let mut reader =
-        Reader { board, rows: Vec::new(), last: None, plan: Plan::default(), has_size_lines: None };
+    let mut reader = Reader { board, rows: Vec::new(), last: None, plan: Plan::default(), has_size_lines: None };
     let mut ignored = Ignored::default();
     for line in text.lines() {
         let taken = match classify(line, blanks) {
@@ -37,9 +36,7 @@ pub(in crate::games::tiles) fn read_sequence(
     reader.last?;
     Some(match reader.rows.first() {
         Some(row) => Err(Flaw::new(row.line.span(), "the last board is not complete")),
-        None => {
-            Ok(Reading { answer: Answer::Plan(reader.plan), warnings: ignored.into_warnings() })
-        }
+        None => Ok(Reading { answer: Answer::Plan(reader.plan), warnings: ignored.into_warnings() }),
     })
 }
 
@@ -58,15 +55,12 @@ impl<'a> Reader<'a> {
     fn take_row(&mut self, row: Row<'a>) -> Result<bool, Flaw> {
         let size = self.board.size();
         let count = row.numbers().count();
-        let fits =
-            |cells: usize| count == cells || (count + 1 == cells && row.fields.len() >= cells);
+        let fits = |cells: usize| count == cells || (count + 1 == cells && row.fields.len() >= cells);
         if self.rows.is_empty() && fits(size.area()) {
             return self.take_board(vec![row]).map(|()| true);
         }
         let is_size_line = row.numbers().eq([size.rows as u64, size.cols as u64]);
-        if self.rows.is_empty()
-            && (row.lone_number().is_some() && !fits(size.cols) || is_size_line && size.cols > 2)
-        {
+        if self.rows.is_empty() && (row.lone_number().is_some() && !fits(size.cols) || is_size_line && size.cols > 2) {
             return Ok(true);
         }
         if !fits(size.cols) {
@@ -83,10 +77,8 @@ impl<'a> Reader<'a> {
         }
         self.rows.push(row);
         if size.cols == 2 && self.has_size_lines.is_none() && self.rows.len() == 2 {
-            let starts_board =
-                self.rows[1].numbers().map(tile).eq(self.board.start()[..2].iter().copied());
-            self.has_size_lines =
-                Some(starts_board && self.rows[0].numbers().eq([size.rows as u64, 2]));
+            let starts_board = self.rows[1].numbers().map(tile).eq(self.board.start()[..2].iter().copied());
+            self.has_size_lines = Some(starts_board && self.rows[0].numbers().eq([size.rows as u64, 2]));
         }
         let skipped = usize::from(self.has_size_lines == Some(true));
         if self.rows.len() == size.rows + skipped {
@@ -104,10 +96,7 @@ impl<'a> Reader<'a> {
             Some(last) => self.plan.push(step_between(self.board.size(), last, &tiles), place)?,
             None if tiles == self.board.start() => {}
             None => {
-                return Err(Flaw::new(
-                    place,
-                    "a plan of boards must start with the level's own board",
-                ));
+                return Err(Flaw::new(place, "a plan of boards must start with the level's own board"));
             }
         }
         self.last = Some(tiles);
@@ -117,15 +106,12 @@ impl<'a> Reader<'a> {
 
 fn step_between(size: Size, before: &[u16], after: &[u16]) -> Step {
     let explains = |&direction: &Direction| {
-        let blank =
-            before.iter().position(|&tile| tile == BLANK).filter(|_| before.len() == size.area());
-        blank.and_then(|blank| Some((blank, size.neighbour(blank, direction)?))).is_some_and(
-            |(blank, next)| {
-                let mut moved = before.to_vec();
-                moved.swap(blank, next);
-                moved == after
-            },
-        )
+        let blank = before.iter().position(|&tile| tile == BLANK).filter(|_| before.len() == size.area());
+        blank.and_then(|blank| Some((blank, size.neighbour(blank, direction)?))).is_some_and(|(blank, next)| {
+            let mut moved = before.to_vec();
+            moved.swap(blank, next);
+            moved == after
+        })
     };
     Direction::ALL.into_iter().find(explains).map_or(Step::Jump, Step::Move)
 }

@@ -169,8 +169,7 @@ impl Floor {
     fn play(&mut self, moves: impl IntoIterator<Item = Direction>) {
         const STEPS: [isize; 4] = [-(Floor::SIDE as isize), Floor::SIDE as isize, -1, 1];
         for direction in moves {
-            let (from, to) =
-                (self.blank.wrapping_add_signed(STEPS[direction as usize]), self.blank);
+            let (from, to) = (self.blank.wrapping_add_signed(STEPS[direction as usize]), self.blank);
             let tile = self.tiles[from];
             let key = |cell: usize| self.keys[tile][0].wrapping_mul(self.keys[cell][1]);
             self.fingerprint ^= key(from) ^ key(to);

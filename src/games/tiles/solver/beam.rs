@@ -44,8 +44,7 @@ pub(super) fn good_plan(board: &Board, nodes: u64, memory: &MemoryPool) -> Optio
 /// The moves to the lowest estimate that a beam of `positions` in all reaches.
 fn advance(board: &Board, positions: usize) -> Option<Plan> {
     let start = ConflictProber::new(board.size(), board.start(), board.goal());
-    let width =
-        Some(positions / (2 * start.estimate() as usize + 16)).filter(|&w| w >= LEAST_WIDTH)?;
+    let width = Some(positions / (2 * start.estimate() as usize + 16)).filter(|&w| w >= LEAST_WIDTH)?;
     // For each position kept, its parent's place in this list and the move from there.
     let mut trail = vec![(0, Direction::Up)];
     let mut best = (start.estimate(), 0);

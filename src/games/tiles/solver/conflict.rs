@@ -58,9 +58,7 @@ impl ConflictProber {
         let to = self.blank;
         let undo = self.advance(direction, Automaton::START, u32::MAX)?;
         let [home_row, home_col] = self.homes[self.cell(to)];
-        let key = |[row, col]: Spot| {
-            Random::new(u32::from_le_bytes([home_row, home_col, row, col]).into()).next()
-        };
+        let key = |[row, col]: Spot| Random::new(u32::from_le_bytes([home_row, home_col, row, col]).into()).next();
         let seen = (self.estimate, key(self.blank) ^ key(to));
         self.retreat(&undo);
         Some(seen)

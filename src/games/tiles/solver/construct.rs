@@ -29,8 +29,7 @@ pub(super) fn construct(size: Size, tiles: &[u16], goal: &[u16]) -> Option<Plan>
             left += 1;
         }
     }
-    let corner =
-        [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(row, col)| size.cell(top + row, left + col));
+    let corner = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(row, col)| size.cell(top + row, left + col));
     builder.arrange(&corner, &corner[..3], &target.tiles)?;
     for direction in target.plan.iter().rev() {
         builder.play(direction.opposite());
@@ -140,8 +139,7 @@ impl Builder {
     fn nudge(&mut self, tile: u16, target: usize) -> Option<()> {
         let (cell, blank) = (self.cell_of(tile), self.cell_of(BLANK));
         let exits = self.exits(cell).into_iter().flatten();
-        let nearer =
-            exits.filter(|&(to, _)| self.distance(to, target) < self.distance(cell, target));
+        let nearer = exits.filter(|&(to, _)| self.distance(to, target) < self.distance(cell, target));
         let (next, direction) = nearer.min_by_key(|&(next, _)| {
             let (from, to, end) = (self.spots[blank], self.spots[next], self.spots[target]);
             let in_line = from.0 == to.0 || from.1 == to.1;
@@ -166,12 +164,7 @@ impl Builder {
 
     /// Fills and locks a line that has at least two more lines behind it. `cell` takes a depth
     /// behind the line and a place along it.
-    fn finish_line(
-        &mut self,
-        length: usize,
-        cell: impl Fn(usize, usize) -> usize,
-        goal: &[u16],
-    ) -> Option<()> {
+    fn finish_line(&mut self, length: usize, cell: impl Fn(usize, usize) -> usize, goal: &[u16]) -> Option<()> {
         for place in 0..length - 2 {
             self.bring(goal[cell(0, place)], cell(0, place))?;
         }

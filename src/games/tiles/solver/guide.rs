@@ -179,11 +179,7 @@ impl TileGuide {
     }
 
     /// Tries `task` without tables, and then with them.
-    fn search<T>(
-        &self,
-        allowance: Allowance,
-        task: impl Fn(&mut Searcher) -> Result<T, Stop>,
-    ) -> Option<T> {
+    fn search<T>(&self, allowance: Allowance, task: impl Fn(&mut Searcher) -> Result<T, Stop>) -> Option<T> {
         let (board, size, goal) = (&self.board, self.board.size(), self.board.goal());
         let attempt = |prepare: &dyn Fn(&[u16]) -> _, nodes| {
             let automaton = match Shape::is_tiny(size) {
@@ -195,12 +191,10 @@ impl TileGuide {
         };
         let shape = Shape::of(size, measures::blank_cell(goal));
         let plain = shape.map_or(allowance.without_tables, |_| allowance.before_tables);
-        attempt(&|tiles| Some(Box::new(ConflictProber::new(size, tiles, goal))), plain).or_else(
-            || {
-                let tier = Supply::new(&TABLE_HOLDER, shape?).weakest()?;
-                attempt(&|tiles| tier.prober(size, tiles, goal), allowance.with_tables)
-            },
-        )
+        attempt(&|tiles| Some(Box::new(ConflictProber::new(size, tiles, goal))), plain).or_else(|| {
+            let tier = Supply::new(&TABLE_HOLDER, shape?).weakest()?;
+            attempt(&|tiles| tier.prober(size, tiles, goal), allowance.with_tables)
+        })
     }
 
     fn map(&self) -> Option<&Map> {
@@ -299,8 +293,7 @@ mod tests {
                 let start = played(&goal, &wander(size, goal.goal(), 6 * round, &mut random));
                 let board = Board::new(size, start.clone(), goal.goal().to_vec()).unwrap();
                 let (optimum, best) = (distances[&start], first_shortest(size, &start, &distances));
-                let guide =
-                    TileGuide::new(&board, Some(optimum).filter(|_| round % 2 == 0), Effort::Quick);
+                let guide = TileGuide::new(&board, Some(optimum).filter(|_| round % 2 == 0), Effort::Quick);
                 assert_eq!(guide.count_optimal(99), Some(count(size, &start, &distances).min(99)));
 
                 let mut plan = best[..random.below(best.len())].to_vec();
@@ -326,10 +319,7 @@ mod tests {
     fn an_unsolvable_board_has_no_course_and_no_finish() {
         let board = Board::new(Size { rows: 2, cols: 2 }, vec![2, 1, 3, 0], vec![1, 2, 3, 0]);
         let guide = TileGuide::new(&board.unwrap(), None, Effort::Thorough);
-        assert_eq!(
-            (guide.on_optimal_course(&[]), guide.can_finish(&[])),
-            (Some(false), Some(false))
-        );
+        assert_eq!((guide.on_optimal_course(&[]), guide.can_finish(&[])), (Some(false), Some(false)));
         assert_eq!((guide.cheapest_finish(&[]), guide.nearest_optimal(&[])), (None, None));
         assert_eq!(guide.count_optimal(5), Some(0));
     }

@@ -70,12 +70,7 @@ pub(super) fn warm(machine: &Machine) -> Result<(), String> {
 }
 
 /// Raises `bound`, which is always proved, until a plan meets it.
-fn deepen(
-    board: &Board,
-    budget: &Budget,
-    watch: &mut Watch,
-    bound: &mut u32,
-) -> Result<Plan, Stop> {
+fn deepen(board: &Board, budget: &Budget, watch: &mut Watch, bound: &mut u32) -> Result<Plan, Stop> {
     let (size, start, goal) = (board.size(), board.start(), board.goal());
     let mut prober: Box<dyn Prober> = Box::new(ConflictProber::new(size, start, goal));
     let shape = Shape::of(size, measures::blank_cell(goal));

@@ -73,9 +73,10 @@ pub(super) fn distances(size: Size, goal: &[u16]) -> HashMap<Vec<u16>, u64> {
 
 pub(super) fn first_shortest(size: Size, from: &[u16], distances: &HashMap<Vec<u16>, u64>) -> Plan {
     let (mut tiles, mut plan) = (from.to_vec(), Plan::new());
-    while let Some((direction, next)) = Direction::ALL.into_iter().find_map(|way| {
-        Some((way, moved(size, &tiles, way).filter(|next| distances[next] < distances[&tiles])?))
-    }) {
+    while let Some((direction, next)) = Direction::ALL
+        .into_iter()
+        .find_map(|way| Some((way, moved(size, &tiles, way).filter(|next| distances[next] < distances[&tiles])?)))
+    {
         plan.push(direction);
         tiles = next;
     }
@@ -95,8 +96,9 @@ fn small_boards_get_the_first_shortest_plan_or_none() {
         let distances = distances(size, &goal);
         for _ in 0..40 {
             let board = Board::new(size, shuffled(size, &mut random), goal.clone()).unwrap();
-            let expected = distances.get(board.start()).map_or(Outcome::Unsolvable, |&cost| {
-                Outcome::Optimal { cost, plan: first_shortest(size, board.start(), &distances) }
+            let expected = distances.get(board.start()).map_or(Outcome::Unsolvable, |&cost| Outcome::Optimal {
+                cost,
+                plan: first_shortest(size, board.start(), &distances),
             });
             assert_eq!(solve_within(&board, u64::MAX), expected, "{board:?}");
         }
@@ -127,9 +129,7 @@ fn every_shape_gets_a_constructed_plan() {
 fn past_the_limit_the_plan_is_within_four_and_a_half_times_manhattan() {
     let board = random_solvable(Size { rows: 16, cols: 16 }, &mut Random::new(4));
     let manhattan = measures::manhattan(board.size(), board.start(), board.goal());
-    let Outcome::Open { lower_bound, plan: Some(plan), stop } = solve_within(&board, 1000) else {
-        panic!()
-    };
+    let Outcome::Open { lower_bound, plan: Some(plan), stop } = solve_within(&board, 1000) else { panic!() };
     assert_eq!(stop, Stop::Nodes);
     assert_eq!(played(&board, &plan), board.goal());
     assert!(manhattan <= lower_bound && 2 * plan.len() as u64 <= 9 * manhattan);
@@ -144,8 +144,7 @@ fn pruning_and_sharing_keep_the_plan() {
         let board = scrambled(Size { rows, cols }, 26, &mut random);
         let Outcome::Optimal { cost, plan } = solve_within(&board, u64::MAX) else { panic!() };
         let prober = ConflictProber::new(board.size(), board.start(), board.goal());
-        let iteration =
-            Iteration { prober: &prober, automaton: Automaton::thorough(), bound: cost as u32 };
+        let iteration = Iteration { prober: &prober, automaton: Automaton::thorough(), bound: cost as u32 };
         let (blank, mut watch) = (measures::blank_cell(board.start()), Watch::new(budget.meter()));
         assert_eq!(iteration.run_shared(board.size(), blank, &budget, &mut watch), Ok(Some(plan)));
     }

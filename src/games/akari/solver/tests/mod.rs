@@ -60,14 +60,12 @@ fn the_guide_matches_brute_force() {
         for cap in [3, 10_000] {
             assert_eq!(guide.count_optimal(cap), Some(cap.min(optimal.len() as u64)), "{board:?}");
         }
-        let cells = |steps: Vec<Step>| -> Vec<usize> {
-            steps.iter().map(|step| step.marked_cell(size).unwrap()).collect()
-        };
+        let cells =
+            |steps: Vec<Step>| -> Vec<usize> { steps.iter().map(|step| step.marked_cell(size).unwrap()).collect() };
         for _ in 0..4 {
             let placed = oracle::legal_bulbs(&mut random, &board);
             let steps: Vec<Step> = placed.iter().map(|&cell| Step::mark(size, cell)).collect();
-            let shared =
-                |bulbs: &[usize]| placed.iter().filter(|cell| bulbs.contains(cell)).count();
+            let shared = |bulbs: &[usize]| placed.iter().filter(|cell| bulbs.contains(cell)).count();
             let finishes = all.iter().filter(|bulbs| shared(bulbs) == placed.len());
             let cheapest = finishes.map(Vec::len).min();
             let case = format!("{placed:?} on {board:?}");
@@ -93,9 +91,7 @@ fn the_guide_matches_brute_force() {
 
 /// The lower bound and the size of the plan, which is checked, when `expected` stops the search.
 fn stopped(board: &Board, outcome: Outcome<usize>, expected: Stop) -> (u64, u64) {
-    let Outcome::Open { lower_bound, plan: Some(plan), stop } = outcome else {
-        panic!("{outcome:?}")
-    };
+    let Outcome::Open { lower_bound, plan: Some(plan), stop } = outcome else { panic!("{outcome:?}") };
     assert_eq!(stop, expected);
     assert!(is_solution(board, &plan));
     (lower_bound, plan.len() as u64)

@@ -51,8 +51,7 @@ fn whites(board: &Board) -> impl Iterator<Item = usize> {
 fn seen_from(board: &Board, cell: usize) -> impl Iterator<Item = usize> {
     Direction::ALL.into_iter().flat_map(move |direction| {
         let step = move |&from: &usize| board.size().neighbour(from, direction);
-        std::iter::successors(step(&cell), step)
-            .take_while(|&next| board.squares()[next] == Square::White)
+        std::iter::successors(step(&cell), step).take_while(|&next| board.squares()[next] == Square::White)
     })
 }
 
@@ -63,9 +62,7 @@ pub(super) fn is_solution(board: &Board, bulbs: &[usize]) -> bool {
         && board.squares().iter().enumerate().all(|(cell, &square)| match square {
             Square::White => is_bulb(&cell) != seen_from(board, cell).any(|other| is_bulb(&other)),
             Square::Wall => true,
-            Square::Clue(need) => {
-                board.size().neighbours(cell).filter(is_bulb).count() == usize::from(need)
-            }
+            Square::Clue(need) => board.size().neighbours(cell).filter(is_bulb).count() == usize::from(need),
         })
 }
 

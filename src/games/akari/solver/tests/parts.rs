@@ -47,8 +47,7 @@ fn the_tree_visits_each_solution_within_its_limit_once() {
         let limit = expected.iter().map(Vec::len).min().unwrap() + round % 3 - 1;
         expected.retain(|bulbs| bulbs.len() <= limit);
         let (model, mut seen) = (Model::of(&board), Vec::new());
-        let mut tree =
-            Tree::new(State::new(&model).unwrap(), Relaxation::new(&model), limit as u32);
+        let mut tree = Tree::new(State::new(&model).unwrap(), Relaxation::new(&model), limit as u32);
         while let Some(bulbs) = tree.next(&mut unlimited()).unwrap() {
             seen.push(places(&model, bulbs));
         }
@@ -79,8 +78,7 @@ fn no_cut_excludes_a_solution() {
                 model.ends(cell).iter().chain([&cell]).for_each(|&var| values[var as usize] = 1);
             }
             for row in 0..relaxation.row_count() {
-                let sum: i32 =
-                    relaxation.terms(row).map(|(var, sign)| sign * values[var as usize]).sum();
+                let sum: i32 = relaxation.terms(row).map(|(var, sign)| sign * values[var as usize]).sum();
                 assert!(sum >= relaxation.target(row), "{solution:?} on {board:?}");
             }
             assert!(relaxation.prove(&state).least_cost() as usize <= solution.len());
@@ -95,12 +93,7 @@ fn any_solution_of_a_patch_fits_the_bulbs_around_it() {
     let board = planted(&mut random, Size { rows: 40, cols: 40 }, 20, 30);
     let model = Model::of(&board);
     let any_solution = |model: &Model| -> Vec<Var> {
-        Walk::new(State::new(model).unwrap())
-            .next(&mut unlimited())
-            .unwrap()
-            .unwrap()
-            .bulbs()
-            .collect()
+        Walk::new(State::new(model).unwrap()).next(&mut unlimited()).unwrap().unwrap().bulbs().collect()
     };
     let (solution, mut changes) = (any_solution(&model), 0);
     for _ in 0..10 {

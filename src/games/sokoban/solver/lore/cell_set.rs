@@ -37,9 +37,8 @@ pub(super) struct Regions {
 impl Regions {
     pub(super) fn new(maze: &Maze) -> Self {
         let wall = maze.wall();
-        let floor_in = |cells: &[Cell; 4]| {
-            cells.iter().filter(|&&cell| cell != wall).fold(0, |set, &cell| set | 1 << cell)
-        };
+        let floor_in =
+            |cells: &[Cell; 4]| cells.iter().filter(|&&cell| cell != wall).fold(0, |set, &cell| set | 1 << cell);
         Self { neighbours: maze.next[..wall as usize].iter().map(floor_in).collect() }
     }
 

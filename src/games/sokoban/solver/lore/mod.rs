@@ -62,9 +62,7 @@ impl Lore {
         self.covers(side)
             && maze.next[player as usize].into_iter().any(|cell| {
                 let boxes = set_in(key);
-                maze.is_live(cell)
-                    && has(boxes, cell)
-                    && self.catches(maze, side, boxes, cell, player)
+                maze.is_live(cell) && has(boxes, cell) && self.catches(maze, side, boxes, cell, player)
             })
     }
 
@@ -76,17 +74,11 @@ impl Lore {
 
     /// Takes every lesson that is likely to cost at most `earned`, and tells whether there was one.
     /// A lesson that runs out of memory is the last of its kind.
-    pub(super) fn learn(
-        &mut self,
-        level: &Level,
-        earned: u64,
-        meter: &mut Meter,
-    ) -> Result<bool, Stop> {
+    pub(super) fn learn(&mut self, level: &Level, earned: u64, meter: &mut Meter) -> Result<bool, Stop> {
         let mut has_learned = false;
         loop {
             let lesson = if self.fillings_cost.take_if(|cost| *cost <= earned).is_some() {
-                Fillings::new(&level.maze, &mut self.lease, meter)
-                    .map(|table| self.fillings = Some(table))
+                Fillings::new(&level.maze, &mut self.lease, meter).map(|table| self.fillings = Some(table))
             } else if self.survey_cost.take_if(|cost| *cost <= earned).is_some() {
                 self.survey(level, meter)
             } else {
@@ -113,8 +105,7 @@ impl Lore {
         let most = cost * (maze.live - size) as u64 / (size as u64 + 1);
         let likely = cost.saturating_mul(cost).checked_div(last_cost).unwrap_or(most);
         // With nearly all the boxes, a survey would only do the search's work twice.
-        self.survey_cost = Some(likely.min(most))
-            .filter(|&cost| size + 2 < maze.goals.len() && cost <= DEAREST_SURVEY);
+        self.survey_cost = Some(likely.min(most)).filter(|&cost| size + 2 < maze.goals.len() && cost <= DEAREST_SURVEY);
         Ok(())
     }
 }

@@ -62,12 +62,8 @@ impl Survey<'_> {
         let mut backward = Vec::new();
         for (group, standings) in (0..).zip(&self.standings).filter(|(_, at)| at.viable != 0) {
             meter.spend(1)?;
-            for (boxes, pull) in
-                self.shifts(set_in(self.groups.key(group)), standings.viable, Side::Backward)
-            {
-                let is_viable = self
-                    .find(boxes)
-                    .is_some_and(|after| has(self.standings[after].viable, pull.end));
+            for (boxes, pull) in self.shifts(set_in(self.groups.key(group)), standings.viable, Side::Backward) {
+                let is_viable = self.find(boxes).is_some_and(|after| has(self.standings[after].viable, pull.end));
                 if !is_viable {
                     self.note(&mut backward, Side::Backward, boxes, pull);
                 }
@@ -149,12 +145,7 @@ impl Survey<'_> {
     }
 
     /// The shifts that a player in `region` can make, each with the boxes after it.
-    fn shifts(
-        &self,
-        boxes: CellSet,
-        region: CellSet,
-        side: Side,
-    ) -> impl Iterator<Item = (CellSet, Shift)> {
+    fn shifts(&self, boxes: CellSet, region: CellSet, side: Side) -> impl Iterator<Item = (CellSet, Shift)> {
         let all = cells_of(boxes).flat_map(move |cell| self.maze.shifts(cell, side));
         all.filter_map(move |shift| {
             let others = boxes ^ 1 << shift.from;

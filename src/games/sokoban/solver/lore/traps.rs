@@ -16,12 +16,8 @@ pub(super) struct Trap {
 
 impl Trap {
     pub(super) fn new(maze: &Maze, boxes: CellSet, moved: Cell, player: Cell) -> Self {
-        let [_, down, left, right] =
-            maze.next[moved as usize].map(|next| usize::from(next == player));
-        Self {
-            contact: 4 * moved as usize + down + 2 * left + 3 * right,
-            others: boxes & !(1 << moved),
-        }
+        let [_, down, left, right] = maze.next[moved as usize].map(|next| usize::from(next == player));
+        Self { contact: 4 * moved as usize + down + 2 * left + 3 * right, others: boxes & !(1 << moved) }
     }
 }
 
@@ -48,12 +44,7 @@ impl Traps {
         self.list.is_empty()
     }
 
-    pub(super) fn extend(
-        &mut self,
-        maze: &Maze,
-        mut more: Vec<Trap>,
-        lease: &mut Lease,
-    ) -> Result<(), Stop> {
+    pub(super) fn extend(&mut self, maze: &Maze, mut more: Vec<Trap>, lease: &mut Lease) -> Result<(), Stop> {
         let order = |trap: &Trap| (trap.contact, trap.others.reverse_bits());
         more.sort_unstable_by_key(order);
         more.dedup();

@@ -22,9 +22,7 @@ impl Truth<'_> {
     }
 
     fn moves(&self, state: &State) -> Vec<(Direction, State, u64)> {
-        let play = |way| {
-            oracle::play(self.board, self.metric, state, way).map(|(next, cost)| (way, next, cost))
-        };
+        let play = |way| oracle::play(self.board, self.metric, state, way).map(|(next, cost)| (way, next, cost));
         Direction::ALL.into_iter().filter_map(play).collect()
     }
 

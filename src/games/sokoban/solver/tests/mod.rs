@@ -74,11 +74,7 @@ fn odd_boards() {
 #[test]
 fn every_width_of_matching_and_of_key() {
     for boxes in [8, 9, 17, 33, 65, 130] {
-        let rows = [
-            format!("@{}", "  ".repeat(boxes)),
-            " $".repeat(boxes) + " ",
-            " .".repeat(boxes) + " ",
-        ];
+        let rows = [format!("@{}", "  ".repeat(boxes)), " $".repeat(boxes) + " ", " .".repeat(boxes) + " "];
         assert_eq!(optimum(&oracle::board(&rows), Metric::Pushes), Some(boxes as u64));
     }
 }
@@ -115,10 +111,7 @@ fn errands_give_legal_plans() {
         };
         let Some(level) = Level::new(&board, Metric::Pushes) else { continue };
         if let Some(plan) = errands::plan(&level.maze, &mut Meter::counted(u64::MAX)).unwrap() {
-            assert_eq!(
-                oracle::cost(&board, Metric::Pushes, &plan.steps),
-                plan.cost(Metric::Pushes)
-            );
+            assert_eq!(oracle::cost(&board, Metric::Pushes, &plan.steps), plan.cost(Metric::Pushes));
             found += 1;
         }
     }

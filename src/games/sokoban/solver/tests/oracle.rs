@@ -85,9 +85,7 @@ pub(super) fn distances(board: &Board, metric: Metric) -> HashMap<State, u64> {
 pub(super) fn board(rows: &[impl AsRef<str>]) -> Board {
     let size = Size { rows: rows.len(), cols: rows[0].as_ref().len() };
     let symbols: Vec<_> = rows.iter().flat_map(|row| row.as_ref().chars()).collect();
-    let cells = |kinds: &str| -> Vec<_> {
-        (0..size.area()).filter(|&cell| kinds.contains(symbols[cell])).collect()
-    };
+    let cells = |kinds: &str| -> Vec<_> { (0..size.area()).filter(|&cell| kinds.contains(symbols[cell])).collect() };
     let ground = |symbol: &char| match symbol {
         '#' => Terrain::Wall,
         '.' | '*' | '+' => Terrain::Goal,

@@ -82,8 +82,7 @@ impl Tree {
         } else {
             self.claim_region(maze, id, floor, runners)
         };
-        meter
-            .spend(1 + (floor.cells_seen() / 128 + boxes.len() / 8 + runners.len() / 16) as u64)?;
+        meter.spend(1 + (floor.cells_seen() / 128 + boxes.len() / 8 + runners.len() / 16) as u64)?;
         if is_outdone {
             return Ok(None);
         }
@@ -127,17 +126,10 @@ impl Tree {
     ///
     /// This is sound for moves: whatever follows from a cell is left to the one node that gets
     /// there first, which either waits or has done it. Ties go by a fixed order, never to nobody.
-    fn share_out_cells(
-        &mut self,
-        maze: &Maze,
-        id: u32,
-        floor: &mut Floor,
-        family: &mut [Runner],
-    ) -> bool {
+    fn share_out_cells(&mut self, maze: &Maze, id: u32, floor: &mut Floor, family: &mut [Runner]) -> bool {
         let order = |runner: &Runner| (runner.time, runner.id);
         family.sort_unstable_by_key(order);
-        let own =
-            family.partition_point(|runner| order(runner) < (self.nodes[id as usize].cost, id));
+        let own = family.partition_point(|runner| order(runner) < (self.nodes[id as usize].cost, id));
         floor.race(maze, family, own);
         for late in family.iter().filter(|runner| runner.is_late) {
             self.nodes[late.id as usize].closed = true;
@@ -206,11 +198,7 @@ impl Tree {
             let (mut ahead, mut behind) = ([0; BATCH], [0; BATCH]);
             estimate.bound(self.side).of_variants(boxes, &variants[..new], &mut ahead);
             if self.aim != Aim::Any {
-                estimate.bound(self.side.opposite()).of_variants(
-                    boxes,
-                    &variants[..new],
-                    &mut behind,
-                );
+                estimate.bound(self.side.opposite()).of_variants(boxes, &variants[..new], &mut behind);
             }
             for n in 0..new {
                 let note = Note { newest: NONE, ahead: ahead[n], behind: behind[n] };

@@ -78,19 +78,11 @@ impl Tree {
     pub(super) fn backward(level: &Level, aim: Aim, pool: &MemoryPool) -> Self {
         let maze = &level.maze;
         let pulls = maze.goals.iter().flat_map(|&goal| maze.shifts(goal, Side::Backward));
-        let players: Vec<_> =
-            pulls.map(|pull| pull.stand).filter(|&cell| !maze.is_goal[cell as usize]).collect();
+        let players: Vec<_> = pulls.map(|pull| pull.stand).filter(|&cell| !maze.is_goal[cell as usize]).collect();
         Self::rooted(level, Side::Backward, &maze.goals, &players, aim, pool)
     }
 
-    fn rooted(
-        level: &Level,
-        side: Side,
-        boxes: &[Cell],
-        players: &[Cell],
-        aim: Aim,
-        pool: &MemoryPool,
-    ) -> Self {
+    fn rooted(level: &Level, side: Side, boxes: &[Cell], players: &[Cell], aim: Aim, pool: &MemoryPool) -> Self {
         let mut tree = Self {
             side,
             aim,
@@ -227,9 +219,7 @@ impl Tree {
         self.read_ahead = front.len() - AHEAD;
         self.read_families(&layouts);
         if let Some(other) = other {
-            other
-                .layouts
-                .read_ahead(&layouts.map(|layout| layouts::hash(self.layouts.key(layout))));
+            other.layouts.read_ahead(&layouts.map(|layout| layouts::hash(self.layouts.key(layout))));
         }
     }
 
@@ -250,12 +240,7 @@ impl Tree {
     }
 
     /// Drops the waiting nodes that `lore` rules out, and those that come after such a node.
-    pub(super) fn prune(
-        &mut self,
-        level: &Level,
-        lore: &Lore,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub(super) fn prune(&mut self, level: &Level, lore: &Lore, meter: &mut Meter) -> Result<(), Stop> {
         let mut is_lost = Vec::with_capacity(self.nodes.len());
         for (id, node) in self.nodes.iter().enumerate() {
             meter.spend(u64::from(id.is_multiple_of(4)))?;
@@ -275,10 +260,8 @@ impl Tree {
         if self.nodes.len().max(cost as usize) > (u32::MAX / 2) as usize {
             return Err(Stop::Memory);
         }
-        let needed = self.layouts.record_bytes()
-            + size_of_val(&self.nodes[..])
-            + self.queue.bytes()
-            + BATCH * (8 * words + 256);
+        let needed =
+            self.layouts.record_bytes() + size_of_val(&self.nodes[..]) + self.queue.bytes() + BATCH * (8 * words + 256);
         if needed > self.leased {
             let more = needed - self.leased + needed / 64;
             self.lease.grow(more)?;

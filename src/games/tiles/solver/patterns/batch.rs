@@ -140,8 +140,7 @@ impl<const G: usize> PatternProber<G> {
             for (direction, state) in automaton.row(node.state).into_iter().enumerate() {
                 let slide = usize::from(node.blank) % MAX_CELLS * 4 + direction;
                 let state = state & self.targets[slide].1;
-                scratch.moves[count % MOVES] =
-                    Move { parent: parent as u32, state, slide: slide as u8 };
+                scratch.moves[count % MOVES] = Move { parent: parent as u32, state, slide: slide as u8 };
                 count += usize::from(state != Automaton::START);
             }
         }
@@ -217,19 +216,13 @@ impl<const G: usize> PatternProber<G> {
 }
 
 /// Finds a group's tiles, given the home of the tile on each cell of the shape.
-fn place(
-    database: &Database,
-    shape: Size,
-    home_at: &[usize; MAX_CELLS],
-    blank: usize,
-) -> Option<Placement> {
+fn place(database: &Database, shape: Size, home_at: &[usize; MAX_CELLS], blank: usize) -> Option<Placement> {
     let pattern = &database.pattern;
     let in_group = |&cell: &usize| pattern.homes >> home_at[cell] & 1 != 0;
     let cells = (0..shape.area()).filter(in_group).map(|cell| 1 << cell).sum();
     let order = order_of(&members(cells).map(|cell| home_at[cell]).collect::<Vec<_>>());
     let manhattan: usize = members(cells).map(|cell| shape.distance(cell, home_at[cell])).sum();
-    let distance =
-        database.distance(pattern.layout.zone(cells, blank), order, manhattan % 2 == 1)?;
+    let distance = database.distance(pattern.layout.zone(cells, blank), order, manhattan % 2 == 1)?;
     Some(Placement { cells, order, distance })
 }
 
@@ -268,11 +261,8 @@ impl<const G: usize> Prober for PatternProber<G> {
             let database = &self.databases[group % self.databases.len()];
             Lookup { layout: &database.pattern.layout, bytes: database.table.bytes() }
         });
-        let mut scratch = Scratch {
-            moves: [Move::default(); MOVES],
-            effects: [[Effect::default(); MOVES]; 2],
-            alive: [0; MOVES],
-        };
+        let mut scratch =
+            Scratch { moves: [Move::default(); MOVES], effects: [[Effect::default(); MOVES]; 2], alive: [0; MOVES] };
         let mut nodes = vec![self.root];
         // For each depth, the nodes that are still to be expanded. Deeper ones lie above them.
         let mut waiting = Vec::from([Range { start: 0, end: 1 }]);
@@ -284,13 +274,9 @@ impl<const G: usize> Prober for PatternProber<G> {
             }
             let Some(allowed) = bound.checked_sub(depth as u32 + 1) else {
                 // With no move left the estimate is 0, so every tile is home.
-                let line = std::iter::successors(Some(&nodes[start]), |node| {
-                    Some(&nodes[node.parent as usize])
-                });
-                let mut plan: Plan = line
-                    .take(depth)
-                    .map(|node| Direction::ALL[usize::from(node.arrival % 4)])
-                    .collect();
+                let line = std::iter::successors(Some(&nodes[start]), |node| Some(&nodes[node.parent as usize]));
+                let mut plan: Plan =
+                    line.take(depth).map(|node| Direction::ALL[usize::from(node.arrival % 4)]).collect();
                 plan.reverse();
                 return Ok(Some(plan));
             };
@@ -298,8 +284,7 @@ impl<const G: usize> Prober for PatternProber<G> {
             waiting[depth].start = parents.end;
             nodes.truncate(end);
             let limits = (allowed, prefix.get(depth).copied());
-            let generated =
-                self.expand(&mut nodes, parents, limits, (automaton, &lookups), &mut scratch);
+            let generated = self.expand(&mut nodes, parents, limits, (automaton, &lookups), &mut scratch);
             waiting.push(end..nodes.len());
             watch.spend(generated as u64, allowed)?;
         }

@@ -32,16 +32,10 @@ impl Pattern {
 
     /// Breadth-first search from the goal, a zone's orders at a time. It takes three times the
     /// table's memory while it runs.
-    pub(super) fn build(
-        &self,
-        memory: &MemoryPool,
-        meter: &mut Meter,
-        task: &dyn Task,
-    ) -> Result<Table, Stop> {
+    pub(super) fn build(&self, memory: &MemoryPool, meter: &mut Meter, task: &dyn Task) -> Result<Table, Stop> {
         let draft = || Draft::new(self.table_bytes(), memory);
         let (mut table, mut seen, mut pending) = (draft()?, draft()?, draft()?);
-        let (bits, seen) =
-            (table.bytes_mut().as_chunks_mut().0, seen.bytes_mut().as_chunks_mut().0);
+        let (bits, seen) = (table.bytes_mut().as_chunks_mut().0, seen.bytes_mut().as_chunks_mut().0);
         // A move changes the colour of one occupied cell, so a zone's distances share a parity,
         // and one array can hold both this level's candidates and the next one's.
         let pending: &mut [Word] = pending.bytes_mut().as_chunks_mut().0;

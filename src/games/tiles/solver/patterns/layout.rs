@@ -126,8 +126,7 @@ impl Layout {
     fn add_occupancy(&mut self, cells: Cells, board: Cells) {
         let first_zone = self.zones.len();
         let mut labels = [0; MAX_CELLS / 2];
-        let mut label =
-            |cell: usize, label: usize| labels[cell / 2] |= (label as u8) << (cell % 2 * 4);
+        let mut label = |cell: usize, label: usize| labels[cell / 2] |= (label as u8) << (cell % 2 * 4);
         members(cells).enumerate().for_each(|(place, cell)| label(cell, place));
         let mut free = board & !cells;
         while free != 0 {
@@ -217,8 +216,7 @@ fn swap_row(tiles: usize, place: usize) -> Vec<u16> {
     let (radix, unit) = (tiles - place - 1, factorial(tiles - place - 2));
     let mut row = Vec::with_capacity(factorial(tiles));
     for base in (0..factorial(tiles)).step_by(factorial(tiles - place)) {
-        for (left, right) in (0..=radix).flat_map(|left| (0..radix).map(move |right| (left, right)))
-        {
+        for (left, right) in (0..=radix).flat_map(|left| (0..radix).map(move |right| (left, right))) {
             let (left, right) = if left > right { (right, left - 1) } else { (right + 1, left) };
             let first = base + (left * radix + right) * unit;
             row.extend((first..first + unit).map(|order| order as u16));

@@ -26,12 +26,7 @@ pub(super) struct Tier {
 
 impl Tier {
     /// Prepares a solvable position whose goal has this tier's shape.
-    pub(super) fn prober(
-        &self,
-        size: Size,
-        tiles: &[u16],
-        goal: &[u16],
-    ) -> Option<Box<dyn Prober>> {
+    pub(super) fn prober(&self, size: Size, tiles: &[u16], goal: &[u16]) -> Option<Box<dyn Prober>> {
         match self.databases.len() {
             ..=2 => self.prober_of::<2>((size, tiles, goal)),
             3 => self.prober_of::<3>((size, tiles, goal)),
@@ -41,10 +36,7 @@ impl Tier {
         }
     }
 
-    fn prober_of<const G: usize>(
-        &self,
-        position @ (size, _, goal): (Size, &[u16], &[u16]),
-    ) -> Option<Box<dyn Prober>> {
+    fn prober_of<const G: usize>(&self, position @ (size, _, goal): (Size, &[u16], &[u16])) -> Option<Box<dyn Prober>> {
         let groups: Vec<_> = self.databases.iter().map(|one| one.pattern.homes).collect();
         let views = self.shape.views(size, measures::blank_cell(goal), &groups);
         Some(Box::new(PatternProber::<G>::new(&self.databases, self.shape.size, &views, position)?))

@@ -8,8 +8,7 @@ use crate::grid::Size;
 
 /// The group of each cell, where a drawn partition beats the general rule. The blank's home is in
 /// the first cell's group, and they trade places.
-const DRAWN: [(usize, usize, &str); 2] =
-    [(4, 6, "0011 0011 0011 0222"), (5, 6, "00011 00011 22011 22333 22333")];
+const DRAWN: [(usize, usize, &str); 2] = [(4, 6, "0011 0011 0011 0222"), (5, 6, "00011 00011 22011 22333 22333")];
 
 /// The most placements of one group in each tier, not counting the blank's regions.
 const TIER_LIMITS: [u64; TIERS] = [12_000_000, 600_000_000];
@@ -41,14 +40,10 @@ impl Shape {
     /// The home cells of each group, for each tier from the weakest.
     pub(super) fn tiers(self) -> Vec<Vec<Cells>> {
         let area = self.size.area();
-        let placements =
-            |tiles: usize| (area - tiles + 1..=area).map(|n| n as u64).product::<u64>();
+        let placements = |tiles: usize| (area - tiles + 1..=area).map(|n| n as u64).product::<u64>();
         let largest = |limit| (1..=MAX_TILES).rfind(|&tiles| placements(tiles) <= limit);
-        let mut tiers: Vec<_> = TIER_LIMITS
-            .into_iter()
-            .filter_map(largest)
-            .map(|tiles| self.partition(tiles))
-            .collect();
+        let mut tiers: Vec<_> =
+            TIER_LIMITS.into_iter().filter_map(largest).map(|tiles| self.partition(tiles)).collect();
         tiers.dedup();
         tiers
     }
@@ -88,11 +83,8 @@ impl Shape {
         }
         let Some(first) = views.first() else { return views };
         let pairs = || (0..size.area()).flat_map(|one| (0..one).map(move |other| (one, other)));
-        let joins = |view: &View, (one, other): (usize, usize)| {
-            group_of[view[one]] == group_of[view[other]]
-        };
-        let novelty =
-            |view: &View| pairs().filter(|&pair| joins(view, pair) != joins(first, pair)).count();
+        let joins = |view: &View, (one, other): (usize, usize)| group_of[view[one]] == group_of[view[other]];
+        let novelty = |view: &View| pairs().filter(|&pair| joins(view, pair) != joins(first, pair)).count();
         let second = views.iter().max_by_key(|view| novelty(view)).filter(|view| novelty(view) > 0);
         [first].into_iter().chain(second).cloned().collect()
     }

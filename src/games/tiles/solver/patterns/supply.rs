@@ -53,26 +53,14 @@ impl<'a> Supply<'a> {
     }
 
     /// The strongest tier not yet handed out that is at hand, or that `expected` more work earns.
-    pub(in super::super) fn upgrade(
-        &mut self,
-        expected: u64,
-        budget: &Budget,
-        meter: &mut Meter,
-    ) -> Option<Arc<Tier>> {
+    pub(in super::super) fn upgrade(&mut self, expected: u64, budget: &Budget, meter: &mut Meter) -> Option<Arc<Tier>> {
         let mut levels = (self.wanted..self.partitions.len()).rev();
-        let (level, tier) =
-            levels.find_map(|level| Some((level, self.earn(level, expected, budget, meter)?)))?;
+        let (level, tier) = levels.find_map(|level| Some((level, self.earn(level, expected, budget, meter)?)))?;
         self.wanted = level + 1;
         Some(tier)
     }
 
-    fn earn(
-        &self,
-        level: usize,
-        expected: u64,
-        budget: &Budget,
-        meter: &mut Meter,
-    ) -> Option<Arc<Tier>> {
+    fn earn(&self, level: usize, expected: u64, budget: &Budget, meter: &mut Meter) -> Option<Arc<Tier>> {
         let (groups, slot) = (&self.partitions[level], &self.account.tiers[level]);
         let earned = self.account.work.load(Ordering::Relaxed).saturating_add(expected);
         let least_cost: u64 = groups.iter().map(|&homes| self.load_cost(homes)).sum();
@@ -84,8 +72,7 @@ impl<'a> Supply<'a> {
                 Ok(guard) => break guard,
                 // Searching on without the tier would take longer than waiting for it.
                 Err(TryLockError::WouldBlock)
-                    if expected > self.cost(groups) / 4
-                        && budget.time_left().is_some_and(|left| !left.is_zero()) =>
+                    if expected > self.cost(groups) / 4 && budget.time_left().is_some_and(|left| !left.is_zero()) =>
                 {
                     std::thread::sleep(Duration::from_millis(2));
                 }
@@ -134,8 +121,7 @@ impl<'a> Supply<'a> {
         let meter = &mut Meter::counted(u64::MAX);
         for &homes in self.partitions.iter().flatten() {
             let (name, pattern) = (self.name(homes), self.pattern(homes).map_err(too_big)?);
-            if tables.load(&name, pattern.table_bytes(), memory, meter).map_err(too_big)?.is_none()
-            {
+            if tables.load(&name, pattern.table_bytes(), memory, meter).map_err(too_big)?.is_none() {
                 let task = progress.begin(&self.label(), pattern.entries());
                 tables.store(&name, &pattern.build(memory, meter, &*task).map_err(too_big)?)?;
             }
@@ -144,12 +130,7 @@ impl<'a> Supply<'a> {
     }
 
     /// Loads what is stored, and builds the rest if it may.
-    fn fetch(
-        &self,
-        groups: &[Cells],
-        may_build: bool,
-        meter: &mut Meter,
-    ) -> Result<Option<Tier>, Stop> {
+    fn fetch(&self, groups: &[Cells], may_build: bool, meter: &mut Meter) -> Result<Option<Tier>, Stop> {
         let Machine { tables, memory, cores, progress } = self.machine;
         let mut missing = Vec::new();
         let mut databases = Vec::new();
@@ -237,8 +218,7 @@ impl<'a> Supply<'a> {
 
     fn occupancies(&self, homes: Cells) -> u64 {
         let area = self.shape.size.area() as u64;
-        (0..u64::from(homes.count_ones()))
-            .fold(1, |ways, taken| ways * (area - taken) / (taken + 1))
+        (0..u64::from(homes.count_ones())).fold(1, |ways, taken| ways * (area - taken) / (taken + 1))
     }
 
     /// About how many entries a table has. The fuller the board, the more regions there are.
@@ -249,8 +229,7 @@ impl<'a> Supply<'a> {
     }
 
     fn load_cost(&self, homes: Cells) -> u64 {
-        self.occupancies(homes) * LAYOUT_COST_PER_OCCUPANCY
-            + self.entries(homes) / ENTRIES_LOADED_PER_COST
+        self.occupancies(homes) * LAYOUT_COST_PER_OCCUPANCY + self.entries(homes) / ENTRIES_LOADED_PER_COST
     }
 
     fn cost(&self, groups: &[Cells]) -> u64 {

@@ -47,8 +47,7 @@ fn every_entry_is_the_distance_that_a_plain_search_finds() {
         }
     }
     assert_eq!(distances.len(), 12 * 11 * 10 * 9 * 8);
-    for ((cells, blank), distance) in distances.into_iter().filter(|((_, blank), _)| blank % 5 == 0)
-    {
+    for ((cells, blank), distance) in distances.into_iter().filter(|((_, blank), _)| blank % 5 == 0) {
         let occupied = cells.iter().map(|cell| 1 << cell).sum();
         let met = members(occupied).filter_map(|cell| cells.iter().position(|&at| at == cell));
         let zone = database.pattern.layout.zone(occupied, blank);
@@ -72,8 +71,7 @@ fn tables_find_the_same_plan_as_linear_conflict_for_any_goal() {
         assert_eq!(first_shortest(&*tables, Automaton::thorough()), plan);
 
         let mut watch = Watch::new(Meter::counted(u64::MAX));
-        let mut after =
-            |prefix| tables.probe(prefix, plan.len() as u32, Automaton::basic(), &mut watch);
+        let mut after = |prefix| tables.probe(prefix, plan.len() as u32, Automaton::basic(), &mut watch);
         assert_eq!(after(&plan[..5]), Ok(Some(plan.clone())));
         assert_eq!(after(&[plan[0], plan[0].opposite()]), Ok(None));
     }
@@ -98,8 +96,7 @@ fn every_tier_of_every_shape_covers_each_tile_once() {
 /// The first table's bytes, if `expected` work earns a tier of the 2x5 board.
 fn earn(folder: &Path, expected: u64, memory: usize, limit: Duration) -> Option<Vec<u8>> {
     let machine = Machine::new(2, memory, Some(folder.to_owned()), Arc::new(Silent));
-    let (budget, shape) =
-        (Budget::timed(&machine, limit), Shape::of(Size { rows: 2, cols: 5 }, 9)?);
+    let (budget, shape) = (Budget::timed(&machine, limit), Shape::of(Size { rows: 2, cols: 5 }, 9)?);
     let tier = Supply::new(&machine, shape).upgrade(expected, &budget, &mut budget.meter())?;
     Some(tier.databases[0].table.bytes().to_vec())
 }
