@@ -61,7 +61,7 @@ impl Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Diagnostic {
     pub(crate) file: Option<String>,
-    pub(crate) place: Option<Place>,
+    pub(crate) place: Option<Box<Place>>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
 }
@@ -76,7 +76,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(source: &Source, span: Option<Span>, message: impl Into<String>) -> Self {
-        Self { place: span.map(|span| Place::of(source, span)), ..Self::about(source.name(), message) }
+        Self { place: span.map(|span| Box::new(Place::of(source, span))), ..Self::about(source.name(), message) }
     }
 
     /// A failure to `verb` a file.

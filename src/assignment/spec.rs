@@ -68,16 +68,6 @@ macro_rules! with_rule_keys {
                     symbols: self.symbols.clone().unwrap_or_default(),
                 }
             }
-
-            /// Writes these settings in, where there are any.
-            pub(crate) fn adopt(&mut self, settings: &Settings) {
-                self.game = settings.game.map(GameName).or(self.game);
-                self.metric = settings.metric.or(self.metric);
-                self.goal = settings.goal.or(self.goal);
-                self.directions = settings.directions.or(self.directions);
-                self.coordinates = settings.coordinates.or(self.coordinates);
-                self.origin = settings.origin.or(self.origin);
-            }
         }
     };
     (@declare $(#[$meta:meta])* $name:ident { $($required:tt)* } { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
@@ -130,6 +120,18 @@ with_rule_keys! {
         par: u64,
         /// Whether students see only their verdict and score on this level.
         hidden: bool,
+    }
+}
+
+impl Spec {
+    /// Writes these settings in, where there are any.
+    pub(crate) fn adopt(&mut self, settings: &Settings) {
+        self.game = settings.game.map(GameName).or(self.game);
+        self.metric = settings.metric.or(self.metric);
+        self.goal = settings.goal.or(self.goal);
+        self.directions = settings.directions.or(self.directions);
+        self.coordinates = settings.coordinates.or(self.coordinates);
+        self.origin = settings.origin.or(self.origin);
     }
 }
 

@@ -48,6 +48,10 @@ impl Graph {
         self.to_goal != before
     }
 
+    pub(super) fn solved_positions(&self) -> usize {
+        self.to_goal.iter().filter(|&&cost| cost == Some(0)).count()
+    }
+
     /// The least cost of a whole plan that starts with `steps`.
     pub(super) fn cheapest_after(&self, steps: &[Step]) -> Option<u64> {
         let (spent, place) = steps.iter().fold((0, 0), |(spent, place), step| {

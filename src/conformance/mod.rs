@@ -3,7 +3,10 @@
 //! A game brings small levels in `tests/levels/<name>/`. More are made by shuffling their characters,
 //! and all are compared with the whole graph of positions that the game's own simulator spans.
 
+mod generated;
 mod graph;
+mod panics;
+mod textbook;
 
 use std::path::Path;
 

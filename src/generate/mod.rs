@@ -4,8 +4,6 @@
 //! clock, the number of cores nor the levels after it can change it.
 
 mod personal;
-#[cfg(test)]
-mod tests;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;

@@ -9,8 +9,6 @@ mod graph;
 mod menu;
 mod reached;
 mod run;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use difficulty::difficulty;
 pub(crate) use menu::{Menu, NO_HEURISTIC};

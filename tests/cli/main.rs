@@ -13,9 +13,11 @@ mod pack;
 mod pages;
 mod platforms;
 mod policy;
+mod releases;
 mod run;
 mod run_records;
 mod sample;
+mod setting;
 mod spec;
 mod support;
 #[cfg(unix)]

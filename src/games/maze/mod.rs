@@ -1,5 +1,7 @@
 //! A tiny game that exists only in tests: walk from `S` to `E`. It was written by following the
 //! recipe in `docs/development.md`, and shows that a game is one folder and its registry entry.
+//!
+//! For the tests of panics, a `!` is floor that breaks the simulator, and a `?` breaks the solver.
 
 mod solver;
 
@@ -27,7 +29,7 @@ impl Game for Maze {
     fn read_levels(&self, file: Snippet<'_>, settings: &Settings) -> Vec<Result<Drawn, Flaw>> {
         let rows: Vec<&str> = file.text.split_whitespace().collect();
         let cells = rows.concat();
-        let is_drawn = cells.chars().all(|cell| "SE.#".contains(cell));
+        let is_drawn = cells.chars().all(|cell| "SE.#!?".contains(cell));
         let Some((start, exit)) = cells.find('S').zip(cells.find('E')).filter(|_| is_drawn) else {
             return Vec::new();
         };
@@ -35,7 +37,7 @@ impl Game for Maze {
             return vec![Err(Flaw::new(file.span(), "the rows differ in length"))];
         }
         let size = Size { rows: rows.len(), cols: rows[0].len() };
-        let board = Board { size, walls: cells.chars().map(|cell| cell == '#').collect(), start, exit };
+        let board = Board { size, walls: cells.chars().map(|cell| cell == '#').collect(), start, exit, cells };
         let notation = MoveNotation::new(settings, NumberedMove::Counts);
         vec![Ok(Drawn::new(MazePuzzle { board, notation }, rows.join("\n")))]
     }
@@ -47,6 +49,7 @@ struct Board {
     walls: Vec<bool>,
     start: usize,
     exit: usize,
+    cells: String,
 }
 
 struct MazePuzzle {
@@ -80,6 +83,7 @@ impl Puzzle for MazePuzzle {
     }
 
     fn solve(&self, _budget: &Budget<'_>) -> Outcome<Step> {
+        assert!(!self.board.cells.contains('?'), "a planted bug");
         let plan = Distances::new(&self.board).cheapest_finish(&[]);
         plan.map_or(Outcome::Unsolvable, |plan| Outcome::Optimal { cost: plan.len() as u64, plan })
     }
@@ -111,6 +115,7 @@ impl Position for Walk<'_> {
 
     fn apply(&mut self, step: Step) -> Result<u64, Fault> {
         self.at = self.next(step).ok_or_else(|| Fault::new("walks into a wall", [self.at]))?;
+        assert!(!self.board.cells[self.at..].starts_with('!'), "a planted bug");
         Ok(1)
     }
 

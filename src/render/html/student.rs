@@ -111,7 +111,7 @@ struct Entry<'a> {
 impl Entry<'_> {
     /// The line before, in and after what the finding points at.
     fn excerpt(&self) -> Option<(&Place, [&str; 3])> {
-        let place = self.finding.diagnostic.place.as_ref()?;
+        let place = self.finding.diagnostic.place.as_deref()?;
         let Place { excerpt, marked, .. } = place;
         let parts = [&excerpt[..marked.start], &excerpt[marked.clone()], &excerpt[marked.end..]];
         (!excerpt.is_empty()).then_some((place, parts))

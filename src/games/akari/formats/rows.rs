@@ -85,9 +85,8 @@ impl Alphabet {
             let mark = self.mark(c, opening.is_some());
             match c {
                 '}' | ']' if mark.is_none() => {
-                    if !cells.is_empty() && rows.len() < MOST_CELLS {
-                        rows.push(Row { line: line.trim(), cells: std::mem::take(&mut cells) });
-                    }
+                    let is_row = !cells.is_empty() && rows.len() < MOST_CELLS;
+                    rows.extend(is_row.then(|| Row { line: line.trim(), cells: std::mem::take(&mut cells) }));
                 }
                 _ if mark.is_none() && (c.is_whitespace() || ",;|{['\"".contains(c)) => {}
                 _ if cells.len() < MOST_CELLS => cells.push((mark, body.slice(at, at + c.len_utf8()).span())),

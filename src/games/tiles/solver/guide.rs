@@ -89,10 +89,13 @@ impl Map {
     }
 }
 
+/// Makes the prober for a position, or `None` for want of memory.
+type Prepare<'a> = dyn Fn(&[u16]) -> Option<Box<dyn Prober>> + 'a;
+
 /// Searches from any position of one board, on one allowance.
 struct Searcher<'a> {
     board: &'a Board,
-    prepare: &'a dyn Fn(&[u16]) -> Option<Box<dyn Prober>>,
+    prepare: &'a Prepare<'a>,
     automaton: &'a Automaton,
     watch: Watch<'a>,
 }
