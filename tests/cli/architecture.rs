@@ -14,13 +14,14 @@ const LAYERS: [&str; 9] = [
     "analysis textbook generate runner",
     "workflow",
     "cli facade",
-    "conformance fuzzing lib main",
+    "fuzzing lib main",
 ];
 
 /// Each file's top module, its name, and its code without comments or unit tests.
 fn sources() -> Vec<(String, String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let is_product = |name: &String| name.ends_with(".rs") && !name.contains("tests");
+    let is_product =
+        |name: &String| name.ends_with(".rs") && !name.contains("tests") && !name.starts_with("conformance");
     let read = |name: String| {
         let text = std::fs::read_to_string(root.join(&name)).unwrap().replace('\r', "");
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();

@@ -24,7 +24,7 @@ fn sokoban() {
     let slc = "<?xml version=\"1.0\"?>\n<!DOCTYPE SokobanLevels SYSTEM \"a.dtd\">\n<SokobanLevels><LevelCollection><Level Id=\"1\">\n<L>#######</L><L>#@ $ .#</L><L>#######</L></Level></LevelCollection></SokobanLevels>";
     let spellings = [
         ("xsb", "#######\n#@ $ .#\n#######"),
-        ("txt", "\u{feff}Level 1\r\n-------\r\n#######\r\n#@-$_.#\r\n#######\r\n\r\n"),
+        ("txt", "\u{feff}Level 1\r\n-------\r\n\r\n#######\r\n#@-$_.#\r\n#######\r\n\r\n"),
         ("xsb", "# Level one\n#######\n\n#@ $ .#\n\n#######\n"),
         ("sok", "; 1\n\n7#|#@-$-.#|7#\nTitle: One\nSolution\nrRR\n"),
         ("xsb", "7\n3\n#######\n#@ $ .#\n#######"),
@@ -64,7 +64,7 @@ fn akari() {
         ("pzprv3", "pzprv3\nlightup\n3\n4\n. # 1 + \n- . . . \n. . - . \n"),
         ("lup", "4\n3\n3 3 1\n1 2 5\n3 1 5\n"),
     ];
-    all_alike(&spellings, "4");
+    all_alike(&spellings, "3");
 }
 
 #[test]

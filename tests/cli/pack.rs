@@ -170,7 +170,7 @@ mod gradescope {
         scratch.write("autograder/source/specs/assignment.lock", "{");
         let failed = results(&scratch, 1);
         assert!(failed["output"].as_str().unwrap().starts_with("This is not your grade"));
-        script(&scratch, "setup.sh").refuses("damaged");
+        assert!(script(&scratch, "setup.sh").exits(1).stderr.contains("damaged"));
     }
 
     #[test]
@@ -194,8 +194,9 @@ mod gradescope {
         std::fs::set_permissions(scratch.path(""), PermissionsExt::from_mode(0o755)).unwrap();
         install(&scratch);
         let root = scratch.path("autograder").display().to_string();
+        let outside = scratch.path("specs/hw.yaml").display().to_string();
         let solver = format!(
-            r#"[ "$(id -u)" = 65534 ] && [ -r {root}/../specs/hw.yaml ] || exit 1
+            r#"[ "$(id -u)" = 65534 ] && [ -r {outside} ] || exit 1
             [ -r {root}/source/specs/assignment.yaml ] && exit 2
             [ -w {root}/results/results.json ] || [ -w {root}/results ] && exit 3
             : >notes && echo rrr >/dev/stdout"#

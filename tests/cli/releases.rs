@@ -1,1 +1,40 @@
-//! Files of earlier releases.
+//! What users stored with an earlier release still opens. Run records have their test in `run_records`.
+
+use serde_json::json;
+
+use crate::support::{Class, Finished, Scratch};
+
+const COURSE: &str = "tests/fixtures/release-1/course";
+const GRADE: &str = "class class --spec hw.yaml --roster roster.csv --locked --time-limit 0.01 --format json";
+
+fn in_course(scratch: &Scratch, arguments: &str) -> Finished {
+    Finished::of(scratch.command(arguments).current_dir(scratch.path(COURSE)))
+}
+
+fn stored() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.copy(COURSE);
+    scratch
+}
+
+#[test]
+fn the_first_releases_spec_lock_and_overrides_give_the_same_grades() {
+    let scratch = stored();
+    let class = Class(in_course(&scratch, &format!("{GRADE} --out new")).exits(0).json()["assignments"][0].take());
+    assert_eq!(class.all("submissions", "score"), ["70.0", "5.0", "5.0", "5.0", "null", "25.0"]);
+    assert_eq!(class.verdicts("bo"), "suboptimal incomplete suboptimal incomplete false-claim missing missing");
+    let moved = in_course(&scratch, "changes reports/hw/report.json new/hw/report.json --format json");
+    assert_eq!(moved.exits(0).json()["changes"], json!([]));
+}
+
+#[test]
+fn the_first_releases_report_still_exports_and_remembers_manual_scores() {
+    let scratch = stored();
+    scratch.write(&format!("{COURSE}/book.csv"), "Username,HW [Total Pts: 80 Score] |1\nbo,\nfay,\n");
+    in_course(&scratch, "export reports/hw/report.json --into book.csv --column HW --out upload.csv").exits(3);
+    assert!(scratch.read(&format!("{COURSE}/upload.csv")).replace(['"', '\r'], "").ends_with("bo,5\nfay,25\n"));
+
+    scratch.write(&format!("{COURSE}/class/HW_bo_attempt_2026-03-05-10-00-00_room.sol"), "(2,1)");
+    let class = Class(in_course(&scratch, GRADE).json()["assignments"][0].take());
+    assert!(class.concerns().contains(&"override-changed bo".to_owned()), "{:?}", class.concerns());
+}

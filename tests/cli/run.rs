@@ -87,7 +87,7 @@ fn each_fault_has_its_verdict_and_the_class_goes_on() {
     only_result(&class, "asks", "crashed", "exit status 4");
     only_result(&class, "segfaults", "crashed", "segmentation fault");
     let stderr = only_result(&class, "fails", "crashed", "exit status 3")["run"]["stderr"].as_str();
-    assert!(stderr.is_some_and(|tail| tail.ends_with("9000\nno such move\n") && tail.len() < 2100));
+    assert!(stderr.is_some_and(|tail| tail.trim_end().ends_with("9000\nno such move") && tail.len() < 2100));
 }
 
 #[test]

@@ -163,7 +163,8 @@ pub(super) fn recognise(
         let finding = Diagnostic::about(root, "the records of `grade run` are not read from an archive");
         return if entries.iter().any(is_record) { Err(finding.help("unpack it first")) } else { Ok(None) };
     }
-    if !root.join(RunFolder::RECORDS).is_dir() {
+    let is_a_students = options.layout.is_some() && !folder.class_file().exists();
+    if is_a_students || !root.join(RunFolder::RECORDS).is_dir() {
         return Ok(None);
     }
     let class = folder.class()?.ok_or_else(|| {

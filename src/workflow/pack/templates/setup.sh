@@ -22,7 +22,8 @@ fi
 trial=$(mktemp -d)
 trap 'rm -rf "$trial"' EXIT
 mkdir "$trial/class"
-./grade class "$trial/class" --spec specs/assignment.yaml --layout single --locked --no-reports --quiet >/dev/null
+./grade class "$trial/class" --spec specs/assignment.yaml --layout single --locked --no-reports --quiet >/dev/null ||
+    [ $? -eq 3 ]
 if @RUNS_PROGRAM@; then
     ./grade run "$trial/class" --spec specs/assignment.yaml --out "$trial/runs" --user 65534 --quiet
 fi
