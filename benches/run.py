@@ -6,6 +6,8 @@ an optimum they must agree, or the benchmark stops.
 """
 
 import argparse
+import multiprocessing
+import sys
 import tempfile
 from pathlib import Path
 
@@ -40,9 +42,14 @@ def main():
         bench = Bench(Path(scratch), arguments.grade)
         boards = Boards(bench, arguments.sets)
         print("| Work | Result | CPU s | Wall s | Peak MB | Peer | Peer CPU s | Peer MB | Ratio |")
-        print("|---|---|--:|--:|--:|---|--:|--:|--:|")
+        print("|---|---|--:|--:|--:|---|--:|--:|--:|", flush=True)
         for part in arguments.parts or PARTS:
-            PARTS[part](bench, boards)
+            # A child's peak memory starts at its parent's size, so no part may inherit another's.
+            worker = multiprocessing.get_context("fork").Process(target=PARTS[part], args=(bench, boards))
+            worker.start()
+            worker.join()
+            if worker.exitcode:
+                sys.exit(worker.exitcode)
 
 
 if __name__ == "__main__":

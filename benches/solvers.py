@@ -34,6 +34,13 @@ def tile_file(bench, boards):
     return bench.write("boards.tiles", "".join(line(tiles) + "\n" for tiles in boards))
 
 
+def with_tables(bench, path, jobs=1):
+    """Solves with the cache's tables, but without its optima."""
+    for optimum in bench.cache.glob("optima/*"):
+        optimum.unlink()
+    return bench.solve(path, cached=True, jobs=jobs)
+
+
 def sokoban(bench, boards):
     name, levels = boards.sokoban()
     peer = measure.soukoban()
@@ -63,13 +70,7 @@ def tiles(bench, boards):
         report(f"{work}, tables built too", proved(own), own, "slidy-cli 0.4.0", peer)
         if puzzles is standard:
             report("`grade cache warm`", "", bench.grade("cache", "warm"))
-
-            def with_tables():
-                for optimum in bench.cache.glob("optima/*"):
-                    optimum.unlink()
-                return bench.solve(path, cached=True)
-
-            own = median(with_tables)
+            own = median(lambda: with_tables(bench, path))
             agree(own, costs)
             report(f"{work}, large tables cached", proved(own), own, "slidy-cli 0.4.0", peer)
 
@@ -101,15 +102,20 @@ def akari(bench, boards):
         own = median(lambda: bench.solve(path), times=3)
         agree(own, [answer["cost"] if answer["status"] == "optimal" else None for answer in answers])
         # Starting Python is no part of the peer's search.
-        report(name, proved(own), own, "CP-SAT 9.15", replace(peer, cpu=sum(answer["cpu_seconds"] for answer in answers)))
+        peer = replace(peer, cpu=sum(answer["cpu_seconds"] for answer in answers))
+        unproved = sum(answer["status"] not in ("optimal", "unsolvable") for answer in answers)
+        report(name, proved(own), own, "CP-SAT 9.15" + (f", stopped at 60 s on {unproved}" if unproved else ""), peer)
 
 
-def cores(bench, _boards):
-    many = [scrambled(4, seed) for seed in range(300)]
-    # The goal turned half round, which takes 78 moves.
-    one = [[0, *range(15, 0, -1)]]
-    for work, puzzles in ("300 seeded 15-puzzles", many), ("One hard 15-puzzle", one):
-        path = tile_file(bench, puzzles)
-        alone, both = bench.solve(path), bench.solve(path, jobs=2)
+def cores(bench, boards):
+    def compare(work, solve):
+        alone, both = solve(1), solve(2)
         agree(both, [level["cost"] for level in alone.levels])
         report(f"{work}, on two cores", proved(both), both, "one core", alone, f"{alone.wall / both.wall:.2f}x faster by the clock")
+
+    path = tile_file(bench, [scrambled(4, seed) for seed in range(300)])
+    compare("300 seeded 15-puzzles", lambda jobs: bench.solve(path, jobs=jobs))
+    for name, puzzles in boards.hardest_tiles():
+        path = tile_file(bench, puzzles[:1])
+        bench.solve(path, jobs=None)
+        compare(f"{name}, the first, tables cached", lambda jobs: with_tables(bench, path, jobs))

@@ -55,14 +55,18 @@ impl Direction {
     }
 
     /// Reads `u`, `d`, `l` or `r` in either case.
+    #[inline]
     pub(crate) fn from_letter(letter: u8) -> Option<Self> {
-        match letter.to_ascii_lowercase() {
-            b'u' => Some(Self::Up),
-            b'd' => Some(Self::Down),
-            b'l' => Some(Self::Left),
-            b'r' => Some(Self::Right),
-            _ => None,
-        }
+        // A table, because a branch on each of a plan's letters is mispredicted half the time.
+        static BY_LETTER: [Option<Direction>; 256] = {
+            let mut table = [None; 256];
+            table[b'u' as usize] = Some(Direction::Up);
+            table[b'd' as usize] = Some(Direction::Down);
+            table[b'l' as usize] = Some(Direction::Left);
+            table[b'r' as usize] = Some(Direction::Right);
+            table
+        };
+        BY_LETTER[usize::from(letter.to_ascii_lowercase())]
     }
 }
 

@@ -35,6 +35,7 @@ impl Plan {
         Some(Span { start, end: start + usize::from(self.widths[index]) })
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, step: Step, span: Span) -> Result<(), Flaw> {
         if self.len() == Self::MAX_STEPS {
             return Err(Self::too_long(span));

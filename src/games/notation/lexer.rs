@@ -62,7 +62,7 @@ impl Words {
     /// The moves in a word, each with its text: one name, a string of letters, or names run together.
     pub(super) fn split<'a>(&'a self, word: Snippet<'a>) -> impl Iterator<Item = Option<(Direction, Snippet<'a>)>> {
         let is_one_name = self.whole(word.text).is_some();
-        let is_letters = !is_one_name && word.text.chars().all(|c| self.letter(c).is_some());
+        let is_letters = !is_one_name && self.is_letters(word.text);
         let mut rest = word;
         std::iter::from_fn(move || {
             let first = rest.text.chars().next()?;
@@ -79,6 +79,15 @@ impl Words {
         })
     }
 
+    fn is_letters(&self, word: &str) -> bool {
+        word.chars().all(|c| self.letter(c).is_some())
+    }
+
+    pub(super) fn is_moves(&self, word: Snippet<'_>) -> bool {
+        self.is_letters(word.text) || self.split(word).all(|found| found.is_some())
+    }
+
+    #[inline]
     pub(super) fn letter(&self, letter: char) -> Option<Direction> {
         if self.own.is_empty() {
             return Direction::from_letter(u8::try_from(letter).ok()?);

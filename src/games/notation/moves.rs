@@ -127,7 +127,7 @@ impl Notation for MoveNotation {
         let (mut first_fault, mut number) = (None, None);
         for (kind, token) in self.words.tokens(text) {
             match kind {
-                Kind::Word if self.words.split(token).all(|found| found.is_some()) => {
+                Kind::Word if self.words.is_moves(token) => {
                     let is_name = token.text.len() > 1 && self.words.whole(token.text).is_some();
                     let is_initial = text.text[token.span().end - text.start..].starts_with('.');
                     moves += 1;

@@ -33,6 +33,7 @@ impl<'a> Tray<'a> {
     }
 
     /// The cell of the tile that `step` slides into the blank.
+    #[inline]
     fn mover(&self, step: Step) -> Result<usize, Fault> {
         let beside_blank = step.direction().and_then(|direction| self.board.size().neighbour(self.blank, direction));
         match (step, beside_blank) {
