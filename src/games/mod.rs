@@ -1,6 +1,7 @@
 //! The registry of games. Nothing outside this folder knows a game by name.
 
 mod akari;
+mod gathering;
 #[cfg(test)]
 mod maze;
 mod notation;

@@ -1,10 +1,11 @@
 //! Playing a plan on a game's simulator.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Look, Position, Puzzle, Scene, Step};
+use crate::search::Random;
 
 /// What a blocked move does to a plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -117,7 +118,21 @@ impl<'a> Tape<'a> {
 }
 
 fn hash(cell: usize, look: Look) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (cell, look).hash(&mut hasher);
-    hasher.finish()
+    let mut mixer = Mixer(Random::new(cell as u64).next());
+    look.hash(&mut mixer);
+    mixer.finish()
+}
+
+/// The standard hasher took half the time of filming a long plan.
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        let word = bytes.iter().fold(0_u64, |word, &byte| word.rotate_left(8) ^ u64::from(byte));
+        self.0 = Random::new(self.0 ^ word).next();
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }

@@ -1,5 +1,6 @@
 //! Which of one student's files answer which level, and what becomes of the rest.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 
 use super::unpack::is_archive;
@@ -81,7 +82,11 @@ impl Answers {
 pub(crate) fn holds_answers(entry: &Entry, assignment: &Assignment, reads_as_plan: ReadsAsPlan) -> bool {
     let upload = Upload { naming: Naming::Silent, ..Upload::new(entry.clone(), When::Unknown) };
     let is_plan = |source: Source| {
-        assignment.levels().take(assignment.tasks.len()).any(|level| reads_as_plan(level, source.whole()))
+        is_plan_for_any(
+            assignment.levels().take(assignment.tasks.len()).map(|level| &**level),
+            source.whole(),
+            reads_as_plan,
+        )
     };
     let has_parts = |answers: Answers| answers.candidates.iter().flatten().any(|candidate| candidate.part.is_some());
     answer_stem(entry.file_name()).is_some_and(|(stem, _)| assignment.names.find(stem).is_none())
@@ -91,6 +96,15 @@ pub(crate) fn holds_answers(entry: &Entry, assignment: &Assignment, reads_as_pla
                 assignment,
                 reads_as_plan,
             )))
+}
+
+/// A text as long as a debugging log is tried once for each game, and not for each level.
+fn is_plan_for_any<'a>(levels: impl Iterator<Item = &'a Level>, text: Snippet<'_>, reads_as_plan: ReadsAsPlan) -> bool {
+    const LONG: usize = 1 << 20;
+    let mut games = HashSet::new();
+    levels
+        .filter(|level| text.text.len() < LONG || games.insert(level.game.name()))
+        .any(|level| reads_as_plan(level, text))
 }
 
 /// `name-2` as `name` and 2.
@@ -167,7 +181,7 @@ impl Sorter<'_> {
             return ignored("a copy of a level");
         }
         let reads_as_plan = self.reads_as_plan;
-        let is_plan = |levels: &[&Level], text| levels.iter().any(|level| reads_as_plan(level, text));
+        let is_plan = |levels: &[&Level], text| is_plan_for_any(levels.iter().copied(), text, reads_as_plan);
         let suffix = split_suffix(upload.entry.file_name().split('.').next().unwrap_or_default());
         let revision =
             suffix.filter(|_| upload.naming == Naming::MaybeSuffixed).map_or(upload.revision, |(_, count)| count);

@@ -68,6 +68,13 @@ fn akari() {
 }
 
 #[test]
+fn a_narrow_akari_board_stays_itself_in_a_file_of_its_own() {
+    let scratch = Scratch::with(&[("narrow.akari", "x\n1\n0\nThe end\n")]);
+    scratch.grade("init hw narrow.akari").exits(0);
+    assert_eq!(scratch.read("levels/hw/narrow.akari"), "3 1\n#\n1\n0\n");
+}
+
+#[test]
 fn a_level_that_fits_no_format_is_refused_with_its_line() {
     let scratch = Scratch::new();
     for (name, text, cause) in [

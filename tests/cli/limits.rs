@@ -43,6 +43,12 @@ fn a_level_or_a_spec_past_a_limit_is_refused() {
     File::create(scratch.path("a.xsb")).unwrap().set_len((16 << 20) + 1).unwrap();
     scratch.grade("solve a.xsb").refuses("16 MiB");
 
+    let sparse = format!("{}\n#@$.#\n{}\n", "#".repeat(256), "#\n".repeat(254));
+    for (name, board) in [("a.akari", "https://puzz.link/p?akari/256/256/g\n"), ("a.xsb", &sparse)] {
+        scratch.write(name, board.repeat(257));
+        scratch.grade(&format!("solve {name}:1")).refuses("expand past 16 MiB");
+    }
+
     let padded = |bytes: usize| format!("levels: [levels/eight.tiles]\n{}", "#".repeat(bytes))[..bytes].to_owned();
     scratch.write("a.yaml", padded(256 << 10));
     scratch.grade("solve a.yaml").exits(0);

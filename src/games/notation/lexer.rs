@@ -97,10 +97,14 @@ impl Words {
 
     /// Whether `word` is one slip of the fingers away from a name.
     pub(super) fn is_near_miss(&self, word: &str) -> bool {
+        // One slip changes the length by one character, of up to four bytes.
+        let slack = if self.own.is_empty() && word.is_ascii() { 1 } else { 4 };
         (2..40).contains(&word.len())
-            && self
-                .all()
-                .any(|(name, _)| name.len() > 1 && strsim::damerau_levenshtein(&word.to_lowercase(), name) == 1)
+            && self.all().any(|(name, _)| {
+                name.len() > 1
+                    && name.len().abs_diff(word.len()) <= slack
+                    && strsim::damerau_levenshtein(&word.to_lowercase(), name) == 1
+            })
     }
 
     fn longest_name(&self, text: &str, usable: impl Fn(&str) -> bool) -> Option<(Direction, usize)> {

@@ -8,6 +8,7 @@ mod rows;
 
 use super::board::{Board, Square};
 use crate::diagnostic::Flaw;
+use crate::games::gathering::gather;
 use crate::grid::Size;
 use crate::source::{Snippet, Span};
 
@@ -26,6 +27,20 @@ impl Level {
         let board = Board::new(size, squares).map_err(|message| Flaw::new(place, message))?;
         Ok(Self { board, text, warnings: Vec::new(), counts_from_bottom: false })
     }
+
+    /// Out of its file, a narrow grid can pass for titles and numbers. It is then written with its size.
+    fn stand_alone(&mut self, alphabet: &Alphabet) {
+        let size = self.board.size();
+        let is_same = |copy: &Self| copy.board.size() == size && copy.board.squares() == self.board.squares();
+        let text = Snippet { text: &self.text, start: 0 };
+        let reads_back = || {
+            lup::read(text).is_none()
+                && matches!(&grids::read_levels(text, alphabet)[..], [(_, Ok(copy))] if is_same(copy))
+        };
+        if size.rows.min(size.cols) <= 3 && !reads_back() {
+            self.text = format!("{} {}\n{}", size.rows, size.cols, write_grid(&self.board));
+        }
+    }
 }
 
 /// A board drawn in a plan: where it stands, and each bulb's cell and place, in reading order.
@@ -42,7 +57,12 @@ pub(super) fn read(file: Snippet<'_>, alphabet: &Alphabet) -> Vec<Result<Level, 
         return vec![level];
     }
     let mut levels = grids::read_levels(file, alphabet);
-    levels.extend(file.lines().filter_map(|line| Some((line.start, links::read(line.trim())?))));
+    levels.iter_mut().filter_map(|(_, level)| level.as_mut().ok()).for_each(|level| level.stand_alone(alphabet));
+    let links = file.lines().filter_map(|line| Some((line.start, links::read(line.trim())?)));
+    match gather(file, links, |(_, level)| level.as_ref().map_or(0, |level| level.board.size().area())) {
+        Ok(links) => levels.extend(links),
+        Err(flaw) => return vec![Err(flaw)],
+    }
     levels.sort_by_key(|&(start, _)| start);
     levels.into_iter().map(|(_, level)| level).collect()
 }

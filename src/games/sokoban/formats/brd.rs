@@ -9,34 +9,36 @@ use crate::grid::Size;
 use crate::puzzle::Symbol;
 use crate::source::Snippet;
 
-pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
+pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> impl Iterator<Item = Result<Level, Flaw>> {
     let alphabet = Alphabet::brd(symbols);
-    let draws_wall = |line: &Snippet<'_>| {
+    let draws_wall = move |line: &Snippet<'_>| {
         line.text.contains(['W', 'w']) && line.text.trim().chars().all(|c| alphabet.symbol(c).is_some())
     };
-    let mut levels = Vec::new();
     let mut numbers: [Option<(usize, Snippet<'_>)>; 2] = [None, None];
     let mut lines = file.lines().filter(|line| !line.is_blank()).peekable();
-    while let Some(line) = lines.next() {
-        let figures = line.text.split([' ', '\t', ',', ';']).filter(|figure| !figure.is_empty());
-        if let Ok(figures) = figures.map(str::parse).collect::<Result<Vec<usize>, _>>() {
-            for number in figures {
-                numbers = [numbers[1], Some((number, line))];
-            }
-        } else if let [Some((cols, header)), Some((rows, _))] = std::mem::take(&mut numbers)
-            && (draws_wall(&line)
-                || (line.text.contains('+') && line.text.contains(['B', 'L']) && alphabet.plain_row(line).is_ok()))
-        {
-            let mut grid = vec![line];
-            let is_number = |line: &Snippet<'_>| line.text.trim().parse::<usize>().is_ok();
-            while let Some(row) = lines.next_if(|row| if grid.len() < rows { !is_number(row) } else { draws_wall(row) })
+    std::iter::from_fn(move || {
+        loop {
+            let line = lines.next()?;
+            let figures = line.text.split([' ', '\t', ',', ';']).filter(|figure| !figure.is_empty());
+            if let Ok(figures) = figures.map(str::parse).collect::<Result<Vec<usize>, _>>() {
+                for number in figures {
+                    numbers = [numbers[1], Some((number, line))];
+                }
+            } else if let [Some((cols, header)), Some((rows, _))] = std::mem::take(&mut numbers)
+                && (draws_wall(&line)
+                    || (line.text.contains('+') && line.text.contains(['B', 'L']) && alphabet.plain_row(line).is_ok()))
             {
-                grid.push(row);
+                let mut grid = vec![line];
+                let is_number = |line: &Snippet<'_>| line.text.trim().parse::<usize>().is_ok();
+                while let Some(row) =
+                    lines.next_if(|row| if grid.len() < rows { !is_number(row) } else { draws_wall(row) })
+                {
+                    grid.push(row);
+                }
+                return Some(level(alphabet, Size { rows, cols }, header, &grid));
             }
-            levels.push(level(alphabet, Size { rows, cols }, header, &grid));
         }
-    }
-    levels
+    })
 }
 
 fn level(alphabet: Alphabet<'_>, size: Size, header: Snippet<'_>, grid: &[Snippet<'_>]) -> Result<Level, Flaw> {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use super::board::Board;
 use crate::diagnostic::Flaw;
+use crate::games::gathering::gather;
 use crate::puzzle::Symbol;
 use crate::source::Snippet;
 
@@ -22,6 +23,11 @@ pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<R
     if let Some(document) = slc::document(file) {
         return slc::read(document, symbols);
     }
-    let levels = brd::read(file, symbols);
-    if levels.is_empty() { xsb::read(file, symbols) } else { levels }
+    let levels = gathered(file, brd::read(file, symbols));
+    if levels.is_empty() { gathered(file, xsb::read(file, symbols)) } else { levels }
+}
+
+fn gathered(file: Snippet<'_>, levels: impl Iterator<Item = Result<Level, Flaw>>) -> Vec<Result<Level, Flaw>> {
+    let cells = |level: &Result<Level, Flaw>| level.as_ref().map_or(0, |level| level.board.size().area());
+    gather(file, levels, cells).unwrap_or_else(|flaw| vec![Err(flaw)])
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::Level;
 use super::sketch::{Alphabet, Sketch};
+use super::{Level, gathered};
 use crate::diagnostic::Flaw;
 use crate::puzzle::Symbol;
 use crate::source::Snippet;
@@ -23,7 +23,9 @@ pub(super) fn document(file: Snippet<'_>) -> Option<Snippet<'_>> {
 
 pub(super) fn read(xml: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
     match parse(xml) {
-        Ok(document) => named(document.root(), "Level").map(|node| level(xml, node, Alphabet::xsb(symbols))).collect(),
+        Ok(document) => {
+            gathered(xml, named(document.root(), "Level").map(|node| level(xml, node, Alphabet::xsb(symbols))))
+        }
         Err(flaw) => vec![Err(flaw)],
     }
 }

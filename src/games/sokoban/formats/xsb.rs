@@ -21,33 +21,28 @@ struct Block<'a> {
     has_pieces: bool,
 }
 
-pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> Vec<Result<Level, Flaw>> {
+pub(super) fn read(file: Snippet<'_>, symbols: &BTreeMap<char, Symbol>) -> impl Iterator<Item = Result<Level, Flaw>> {
     let alphabet = Alphabet::xsb(symbols);
-    let mut levels = Vec::new();
     let mut blocks = blocks(file, alphabet).into_iter().peekable();
-    // Blocks without a player, each a broken level, an ornament, or the top of the next board.
-    let mut loose: Vec<Block<'_>> = Vec::new();
-    while let Some(block) = blocks.next() {
-        if !block.follows_block {
-            levels.extend(loose.drain(..).filter_map(|block| block.level(alphabet)));
-        }
-        if !block.has_player {
-            loose.push(block);
-            continue;
+    // Each turn takes a block with a player, and those around it that may be parts of its board. A block
+    // without a player is otherwise a broken level or an ornament.
+    let turns = std::iter::from_fn(move || {
+        let (mut above, mut block) = (Vec::new(), blocks.next()?);
+        while !block.has_player
+            && let Some(next) = blocks.next_if(|next| next.follows_block)
+        {
+            above.push(std::mem::replace(&mut block, next));
         }
         let mut below = Vec::new();
-        if block.sketch(alphabet).is_ok_and(|sketch| sketch.is_open_ended()) {
+        if block.has_player && block.sketch(alphabet).is_ok_and(|sketch| sketch.is_open_ended()) {
             below.extend(std::iter::from_fn(|| blocks.next_if(|next| next.follows_block && !next.has_player)));
-            if let Some(level) = rejoined(&loose, &block, &below, alphabet) {
-                loose.clear();
-                levels.push(Ok(level));
-                continue;
+            if let Some(level) = rejoined(&above, &block, &below, alphabet) {
+                return Some(vec![Ok(level)]);
             }
         }
-        levels.extend(loose.drain(..).chain([block]).chain(below).filter_map(|block| block.level(alphabet)));
-    }
-    levels.extend(loose.into_iter().filter_map(|block| block.level(alphabet)));
-    levels
+        Some(above.into_iter().chain([block]).chain(below).filter_map(|block| block.level(alphabet)).collect())
+    });
+    turns.flatten()
 }
 
 /// A board that empty lines cut into pieces, if together the pieces make a closed and valid level.
