@@ -59,6 +59,7 @@ fn akari() {
         ("txt", "Gallery\n3 4\n- - 1 -\nx - - -\n- - x -\n"),
         ("akari", "..1.\r\r\n#...\r\r\n..#.\r\r\n"),
         ("akari", "int[][] BOARD = {\n\t{ V,V,1,V},\n\t{ B,V,V,V},\n\t{ V,V,B,L}\n};"),
+        ("akari", "..1.\nx...\n..x.\n\n3\n7\n"),
         ("akari", "4x3:b1aBeBa"),
         ("txt", "https://puzz.link/p?akari/4/3/h6.k.g"),
         ("pzprv3", "pzprv3\nlightup\n3\n4\n. # 1 + \n- . . . \n. . - . \n"),

@@ -53,10 +53,12 @@ pub(super) fn read(file: Snippet<'_>, alphabet: &Alphabet) -> Vec<Result<Level, 
     if let Some(level) = pzprv3::read(file) {
         return vec![level.map(|(level, _)| level)];
     }
-    if let Some(level) = lup::read(file) {
+    let mut levels = grids::read_levels(file, alphabet);
+    // Two numbers under a grid are notes on it, and not the size of a board without walls.
+    let is_bare = |level: &Level| level.board.squares().iter().all(|&square| square == Square::White);
+    if let Some(level) = lup::read(file).filter(|level| levels.is_empty() || !level.as_ref().is_ok_and(is_bare)) {
         return vec![level];
     }
-    let mut levels = grids::read_levels(file, alphabet);
     levels.iter_mut().filter_map(|(_, level)| level.as_mut().ok()).for_each(|level| level.stand_alone(alphabet));
     let links = file.lines().filter_map(|line| Some((line.start, links::read(line.trim())?)));
     match gather(file, links, |(_, level)| level.as_ref().map_or(0, |level| level.board.size().area())) {
