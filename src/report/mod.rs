@@ -13,6 +13,8 @@ mod inspect;
 mod overview;
 mod result;
 mod run;
+#[cfg(unix)]
+mod student_runs;
 
 pub(crate) use algorithms::{TrialRow, TrialStatus};
 pub(crate) use bounds::{Bounds, Solved, Status};
@@ -27,7 +29,9 @@ pub(crate) use init::Started;
 pub(crate) use inspect::{Difficulty, Inspection};
 pub(crate) use overview::{CommonFailure, Overview, Standing, Symptom, Tally};
 pub(crate) use result::{Hint, LevelResult, Manual, Requirement, Verdict};
-pub(crate) use run::{Ending, LevelRun, Run, StudentRuns};
+pub(crate) use run::{Ending, Run};
+#[cfg(unix)]
+pub(crate) use student_runs::{LevelRun, StudentRuns};
 
 /// The `schema` of every JSON document.
 pub(crate) const SCHEMA: u32 = 1;
