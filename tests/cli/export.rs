@@ -58,6 +58,17 @@ fn canvas_gets_its_own_columns_unpenalised_scores_and_no_blank() {
 }
 
 #[test]
+fn feedback_is_never_text_under_the_name_of_a_pdf() {
+    let scratch = course("");
+    scratch.write("hw.zip", zipped(&[("ada_1_11_essay.pdf", "%PDF"), ("bo_2_12_eight.sol", "rr")]));
+    scratch.write("specs/hw.overrides.yaml", "scores: [{student: 1, score: 9, reason: read by hand}]");
+    scratch.grade("class hw.zip --spec specs/hw.yaml");
+    let exported = scratch.grade("export reports/hw/report.json --feedback back.zip").exits(0);
+    assert!(exported.stderr.contains("1: no text file or zip"), "{}", exported.stderr);
+    assert_eq!(Vec::from_iter(unzipped(&scratch, "back.zip").into_iter().map(|file| file.0)), ["bo_2_12_eight.sol"]);
+}
+
+#[test]
 fn moodle_keeps_its_language_its_commas_and_its_comments() {
     let book = "\u{feff}ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert (Bewertung);Feedback als Kommentar\r
 Teilnehmer/in4101;Zoë Example;Abgegeben;;100,00;-;gut\r

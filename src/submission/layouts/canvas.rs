@@ -72,7 +72,7 @@ pub(super) fn sort(entries: Vec<Entry>, sorting: &mut Sorting) {
                         name.to_lowercase().ends_with(".zip"),
                     )
                 };
-                if handin.return_as.as_deref().is_none_or(|chosen| suits(top) > suits(chosen)) {
+                if !entry.is_document() && handin.return_as.as_deref().is_none_or(|chosen| suits(top) > suits(chosen)) {
                     handin.return_as = Some(top.to_owned());
                 }
                 handin.add(entry, file, when, Naming::MaybeSuffixed);

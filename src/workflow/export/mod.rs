@@ -70,7 +70,7 @@ impl Omission {
             Self::Excused => "excused, which must be set on the platform itself",
             Self::KeptExisting => "the gradebook's own entry stands: excused there, or nothing was handed in",
             Self::NotInReport => "not in the report",
-            Self::NoAttachment => "no file of their own to return feedback under",
+            Self::NoAttachment => "no text file or zip of their own to return feedback under",
         }
     }
 
