@@ -96,15 +96,20 @@ def tiles_large(bench, _boards):
 
 def akari(bench, boards):
     for name, puzzles in boards.akari():
-        path = bench.write("boards.akari", "\n\n".join(puzzles) + "\n")
-        peer = bench.run(measure.cpsat(), path.read_text())
-        answers = [json.loads(line) for line in peer.output.splitlines()]
+        peer = bench.run(measure.cpsat(), "\n\n".join(puzzles) + "\n")
+        answers = list(zip(puzzles, map(json.loads, peer.output.splitlines()), strict=True))
+        # A run that a limit stopped has no ratio, so those boards get a row of their own.
+        settled = [(puzzle, answer) for puzzle, answer in answers if answer["status"] != "open"]
+        left = [puzzle for puzzle, answer in answers if answer["status"] == "open"]
+        path = bench.write("boards.akari", "\n\n".join(puzzle for puzzle, _ in settled) + "\n")
         own = median(lambda: bench.solve(path), times=3)
-        agree(own, [answer["cost"] if answer["status"] == "optimal" else None for answer in answers])
+        agree(own, [answer["cost"] for _, answer in settled])
         # Starting Python is no part of the peer's search.
-        peer = replace(peer, cpu=sum(answer["cpu_seconds"] for answer in answers))
-        unproved = sum(answer["status"] not in ("optimal", "unsolvable") for answer in answers)
-        report(name, proved(own), own, "CP-SAT 9.15" + (f", stopped at 60 s on {unproved}" if unproved else ""), peer)
+        peer = replace(peer, cpu=sum(answer["cpu_seconds"] for _, answer in settled))
+        report(name + (", those that the peer proves in 60 s each" if left else ""), proved(own), own, "CP-SAT 9.15", peer)
+        if left:
+            own = bench.solve(bench.write("boards.akari", "\n\n".join(left) + "\n"))
+            report(f"{name}, the rest", proved(own), own)
 
 
 def cores(bench, boards):

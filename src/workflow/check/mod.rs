@@ -54,7 +54,10 @@ impl Question {
     }
 
     fn needs_optimum(&self) -> bool {
-        contained(|| Attempt::new(&self.target.level, &self.source, self.text()).needs_optimum()).unwrap_or(false)
+        // Asking would be a large share of the work on a plan of millions of moves.
+        const LONG: usize = 1 << 20;
+        let is_decisive = || Attempt::new(&self.target.level, &self.source, self.text()).needs_optimum();
+        self.text().text.len() > LONG || contained(is_decisive).unwrap_or(false)
     }
 }
 
