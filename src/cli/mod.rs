@@ -1,6 +1,8 @@
 //! The command line: one file per command. The only code that prints or exits.
 
 mod algorithms;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod cache;
 mod changes;
 mod check;
@@ -134,6 +136,8 @@ pub fn main() -> ExitCode {
     if run::serve_as_warden() {
         return ExitCode::SUCCESS;
     }
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::return_large_blocks();
     let cli = Cli::parse_from(invocation::normalise(std::env::args_os().collect(), &Cli::command()));
     let console = Console::new(cli.color, cli.quiet);
     let bug = |fault| Diagnostic::new(format!("grade stopped on a bug of its own: {fault}")).into();
