@@ -65,7 +65,7 @@ pub(crate) fn run(context: &Context<'_>, job: &RunJob) -> Result<(PathBuf, Vec<S
     let mine: Vec<_> = mine.filter(|(student, _)| is_in(job.shard, &student.person.id)).collect();
     let machine = &context.solver.machine;
     let total = mine.len() * assignment.tasks.len();
-    let session = Session {
+    let proctor = Proctor {
         progress: machine.progress.begin("running programs", total as u64),
         failure: OnceLock::new(),
         assignment: &assignment,
@@ -74,8 +74,8 @@ pub(crate) fn run(context: &Context<'_>, job: &RunJob) -> Result<(PathBuf, Vec<S
         program,
         folder,
     };
-    let students = machine.cores.map(&mine, |&(student, handin)| session.attend(student, handin));
-    if let Some(failure) = session.failure.into_inner() {
+    let students = machine.cores.map(&mine, |&(student, handin)| proctor.attend(student, handin));
+    if let Some(failure) = proctor.failure.into_inner() {
         return Err(failure.into());
     }
     if !was_interrupted() {
@@ -155,7 +155,7 @@ fn concerns(students: &[StudentRuns]) -> Vec<Diagnostic> {
     concerns
 }
 
-struct Session<'a> {
+struct Proctor<'a> {
     assignment: &'a Assignment,
     program: &'a Program,
     settings: &'a str,
@@ -166,7 +166,7 @@ struct Session<'a> {
     failure: OnceLock<Diagnostic>,
 }
 
-impl Session<'_> {
+impl Proctor<'_> {
     fn attend(&self, student: &Entrant, handin: &Handin) -> StudentRuns {
         let runs = self.run_levels(student, handin).unwrap_or_else(|failure| {
             self.failure.get_or_init(|| failure);
