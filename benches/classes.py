@@ -54,6 +54,11 @@ def analysis(bench, boards):
 
 def scale(bench, boards):
     _, levels = boards.course()
+
+    def afresh(words):
+        shutil.rmtree(bench.scratch / "reports", ignore_errors=True)
+        return bench.grade("class", *words, "--levels", levels, cached=True, jobs=2)
+
     smaller = {}
     for students in 400, 4000:
         folder = make_class(bench, levels, students, 0.3)
@@ -61,8 +66,7 @@ def scale(bench, boards):
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as download:
             for path in sorted(folder.glob("*/*")):
                 download.write(path, path.relative_to(folder))
-        shutil.rmtree(bench.scratch / "reports", ignore_errors=True)
         for how, words in ("a folder, `--no-reports`", [folder, "--no-reports"]), ("a zip, `--no-reports`", [archive, "--no-reports"]), ("a folder, with reports", [folder]):
-            own = bench.grade("class", *words, "--levels", levels, cached=True, jobs=2)
+            own = median(lambda: afresh(words), times=3)
             first = smaller.setdefault(how, own)
             report(f"{students:,} students in {how}, two cores", "", own, ratio="" if first is own else f"{own.cpu / first.cpu:.1f}x the CPU of 400")

@@ -114,7 +114,7 @@ def akari(bench, boards):
 
 def cores(bench, boards):
     def compare(work, solve):
-        alone, both = solve(1), solve(2)
+        alone, both = (median(lambda: solve(jobs), times=3) for jobs in (1, 2))
         agree(both, [level["cost"] for level in alone.levels])
         report(f"{work}, on two cores", proved(both), both, "one core", alone, f"{alone.wall / both.wall:.2f}x faster by the clock")
 
