@@ -1,7 +1,7 @@
 //! Lists a position's macro moves, ranks them by their features, and lets advisors choose among them.
 //!
 //! An advised move weighs nothing, so lines of advised moves are searched first. Each advisor names
-//! at most one move, and never one that undoes progress.
+//! at most one move, and never one that undoes progress. If that move proves dead, it names another.
 
 use super::super::basics::{Cell, Cells, Floor, MacroMove, MacroMoves, Motion, SIDES, Work, mix, pi_corral};
 use super::super::relaxation::Limit;
@@ -25,6 +25,8 @@ pub(super) struct Features {
     pub(super) blockers: i32,
     /// Sides of boxes that touch a wall or a box.
     pub(super) contacts: i32,
+    /// The sum of the boxes' distances from the targets. More is better, if it counts at all.
+    pub(super) distance: i32,
 }
 
 impl Features {
@@ -34,14 +36,24 @@ impl Features {
     }
 }
 
+/// The choices that an attempt makes for all of its searches.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Style {
+    /// Whether a move weighs more for its excess, even if it is advised.
+    pub(super) weighs_excess: bool,
+    /// Whether a novel position sheds the weight of the moves before it.
+    pub(super) favours_novelty: bool,
+    /// Whether boxes that are in the way go far from the targets. That makes room, but longer plans.
+    pub(super) parks_far: bool,
+}
+
 /// What each feature counts for, where a circuit counts for 1.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ranking {
     pub(super) remaining: i64,
     pub(super) misplaced: i64,
     pub(super) regions: i64,
-    /// Whether a move weighs more for its excess, even if it is advised.
-    pub(super) weighs_excess: bool,
+    pub(super) style: Style,
     /// Breaks ties.
     pub(super) seed: u64,
 }
@@ -59,6 +71,7 @@ impl Ranking {
     fn rank(&self, RatedMove { features, played, pushes, excess, .. }: &RatedMove) -> i64 {
         let noise = mix(self.seed ^ (played.from() << 16 | played.to()) as u64) % 8;
         let detail = i64::from(features.blockers) * 4 + i64::from(features.contacts) + 8 * i64::from(*excess);
+        let detail = detail - i64::from(features.distance) * i64::from(self.style.parks_far);
         (self.score(features) << 28) + (detail << 8) + i64::from(*pushes.min(&240)) + noise as i64
     }
 }
@@ -125,8 +138,9 @@ impl<const N: usize> Advisors<N> {
         &self.ranking
     }
 
-    /// The first `count` of the moves last listed, in order, and whether there are more.
-    pub(super) fn best(&mut self, count: usize) -> (&[WeightedMove], bool) {
+    /// The first `count` of the moves last listed, in order, without those `played`, and whether there are more.
+    pub(super) fn best(&mut self, count: usize, played: &[MacroMove]) -> (&[WeightedMove], bool) {
+        self.moves.retain(|one| !played.contains(&one.played));
         let order = |one: &WeightedMove| (one.weight, one.rank, one.played);
         let has_more = self.moves.len() > count;
         if has_more {
@@ -137,21 +151,23 @@ impl<const N: usize> Advisors<N> {
         (&self.moves, has_more)
     }
 
-    /// Lists and weighs the moves of a position, and gives its own features.
+    /// Lists and weighs the moves of a position but for the `dead` ones, and gives its own features.
     pub(super) fn list(
         &mut self,
         floor: &Floor<N>,
         (problem, macro_moves): (&Problem<N>, &mut MacroMoves<N>),
         (guide, limit, outlook): (&mut impl Guide<N>, Option<&Limit<N>>, Outlook),
-        position: &Position<N>,
+        (position, dead): (&Position<N>, &[MacroMove]),
         (region, corrals): (Cells<N>, &[Cells<N>]),
         work: &mut Work,
     ) -> Features {
         let (boxes, free) = (position.boxes, floor.cells - position.boxes);
+        let distance = |cell: Cell| i32::from(problem.distances[cell]);
         let mut now = Features {
             regions: corrals.len() as i32 + 1,
             circuits: macro_moves.place(floor, boxes),
             contacts: SIDES.map(|side| (boxes.shifted(floor.offset(side)) - free).len() as i32).sum(),
+            distance: boxes.iter().map(distance).sum(),
             ..Features::default()
         };
         guide.enter(position, &mut now, work);
@@ -177,10 +193,17 @@ impl<const N: usize> Advisors<N> {
                     regions: now.regions + i32::from(placed.regions - lifted.regions),
                     circuits: now.circuits + i32::from(placed.circuits - lifted.circuits),
                     contacts: now.contacts + i32::from(placed.contacts - lifted.contacts),
+                    distance: now.distance + distance(to) - distance(from),
                     ..now
                 };
                 let played = MacroMove::new(from, to, arrival.player_side());
-                Some(RatedMove { played, pushes: arrival.pushes, excess, features, opening: None })
+                (!dead.contains(&played)).then_some(RatedMove {
+                    played,
+                    pushes: arrival.pushes,
+                    excess,
+                    features,
+                    opening: None,
+                })
             }));
             guide.rate(position, from, &mut self.candidates[first..], work);
             self.weigh(first);
@@ -232,7 +255,7 @@ impl<const N: usize> Advisors<N> {
         for (one, RatedMove { played, pushes, .. }) in self.moves.iter_mut().zip(&self.candidates) {
             if *pushes == 1 && advice == Some((played.from() as u16, played.to() as u16)) {
                 one.weight = 0;
-            } else if self.ranking.weighs_excess {
+            } else if self.ranking.style.weighs_excess {
                 one.weight += one.excess / 2;
             }
         }
@@ -252,7 +275,8 @@ impl<const N: usize> Advisors<N> {
                 (features.regions < now.regions).then_some(0),
                 (features.circuits < now.circuits && keeps_regions).then_some(0),
                 (features.blockers < now.blockers && keeps_regions).then_some(0),
-                opening.filter(|_| keeps_regions),
+                opening
+                    .filter(|_| keeps_regions && (features.circuits <= now.circuits || !self.ranking.style.parks_far)),
             ];
             for (choice, merit) in choices.iter_mut().zip(merits) {
                 if let Some(offer) = merit.map(|merit| (merit, self.moves[at].rank, at)) {

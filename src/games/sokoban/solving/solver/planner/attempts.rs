@@ -5,7 +5,7 @@
 
 use super::super::basics::{Cells, Floor, MacroMoves, Motion, Push, Work};
 use super::super::relaxation::Bounds;
-use super::advisors::{Guide, Ranking};
+use super::advisors::{Guide, Ranking, Style};
 use super::bipartite::Matcher;
 use super::clearing::Clearing;
 use super::deadlocks::Deadlocks;
@@ -46,7 +46,7 @@ pub(crate) struct Attempts<const N: usize> {
     /// Under a limit: the excess that this attempt may have beyond the bound, and the nodes for a question about a position.
     slack: u64,
     question_nodes: u64,
-    weighs_excess: bool,
+    style: Style,
     random: Random,
 }
 
@@ -65,7 +65,7 @@ impl<const N: usize> Attempts<N> {
             budgets: [0; 2],
             slack: 0,
             question_nodes: 0,
-            weighs_excess: false,
+            style: Style::default(),
             random: Random::new(seed),
         }
     }
@@ -125,7 +125,11 @@ impl<const N: usize> Attempts<N> {
         if is_limited {
             self.slack = self.pick([0, 0, 2, 4, 8, 16, 32]);
             self.question_nodes = self.pick([1000, 1000, 50]);
-            self.weighs_excess = self.pick([true, false]);
+            self.style.weighs_excess = self.pick([true, false]);
+        } else {
+            // The first attempt has neither, since its plans are the shortest.
+            (self.style.parks_far, self.style.favours_novelty) =
+                (self.attempts.is_multiple_of(2), self.attempts % 4 != 1);
         }
         if floor.has_spare_goals() {
             self.goals = self.choose_goals(floor, work);
@@ -140,20 +144,16 @@ impl<const N: usize> Attempts<N> {
             let noise = (0..Cells::<N>::CAPACITY).map(|_| self.random.below(spread) as u8).collect();
             let clearing = Clearing::new(floor, origins, targets, sinks, noise);
             let (misplaced, regions) = self.pick([(100, 10), (10, 100)]);
-            let ranking = Ranking {
-                remaining: 10_000,
-                misplaced,
-                regions,
-                weighs_excess: self.weighs_excess,
-                seed: self.random.next(),
-            };
+            let style = Style { parks_far: false, ..self.style };
+            let ranking = Ranking { remaining: 10_000, misplaced, regions, style, seed: self.random.next() };
             self.halves[end] = Half { phase: Phase::Ordering(FeatureSearch::new(clearing, ranking, roots)), spent: 0 };
         }
     }
 
-    /// The first attempt takes the first option, and later ones any.
+    /// The first attempt takes the first option, and so does the first that parks far. The others take any.
     fn pick<T: Copy, const K: usize>(&mut self, options: [T; K]) -> T {
-        options[if self.attempts == 1 { 0 } else { self.random.below(K) }]
+        let is_first = self.attempts == 1 || (self.attempts == 2 && self.style.parks_far);
+        options[if is_first { 0 } else { self.random.below(K) }]
     }
 
     /// As many goals as there are boxes, such that each can have a box. Those near boxes are preferred.
@@ -194,7 +194,9 @@ impl<const N: usize> Attempts<N> {
             Phase::Ordering(search) => {
                 let last = match search.step(floor, &mut self.contexts[1 - end], limit, work) {
                     Event::Solved(node) => Some(node),
-                    Event::Nothing | Event::Added(..) if half.spent < self.budgets[end] / 3 => return None,
+                    Event::Dead | Event::Nothing | Event::Added(..) if half.spent < self.budgets[end] / 3 => {
+                        return None;
+                    }
                     _ => search.best(),
                 };
                 let (Phase::Ordering(search), Some(last)) = (std::mem::replace(&mut half.phase, Phase::Over), last)
@@ -237,13 +239,12 @@ impl<const N: usize> Attempts<N> {
         let (root, mut path) = ordering.path(last);
         let Context { problem, moves, .. } = &mut self.contexts[1 - end];
         ordering.guide().simplify(floor, (problem, moves), &root, &mut path, work);
-        let gap_penalty = self.pick([8, 2]);
+        let options = (self.pick([8, 2]), self.style.parks_far);
         let (remaining, misplaced, regions) =
             self.pick([(10_000, 10, 300), (300, 10_000, 10), (100, 100, 100), (10_000, 300, 10)]);
-        let ranking =
-            Ranking { remaining, misplaced, regions, weighs_excess: self.weighs_excess, seed: self.random.next() };
+        let ranking = Ranking { remaining, misplaced, regions, style: self.style, seed: self.random.next() };
         let Context { problem, moves, .. } = &mut self.contexts[end];
-        let packing = Packing::new(floor, (problem, moves), (root, &path, ordering.guide().sinks()), gap_penalty, work);
+        let packing = Packing::new(floor, (problem, moves), (root, &path, ordering.guide().sinks()), options, work);
         FeatureSearch::new(packing, ranking, problem.roots(floor, self.goals))
     }
 }

@@ -2,7 +2,8 @@
 
 use super::super::basics::{Cells, Floor, KeyMap, Work};
 use super::bipartite::Matcher;
-use super::corrals::CorralSearch;
+use super::corrals::Corrals;
+use super::patterns::Patterns;
 use super::problem::{Position, Problem};
 
 /// The most boxes that are searched together because they touch each other.
@@ -19,24 +20,26 @@ struct Walled<const N: usize> {
 pub(super) struct Deadlocks<const N: usize> {
     walled: KeyMap<Walled<N>>,
     walled_bytes: usize,
-    corrals: CorralSearch<N>,
+    corrals: Corrals<N>,
+    pub(super) patterns: Patterns<N>,
     matcher: Matcher<N>,
     sets: Vec<Cells<N>>,
 }
 
 impl<const N: usize> Deadlocks<N> {
     pub(super) fn new() -> Self {
-        let (walled, corrals) = Default::default();
-        Self { walled, walled_bytes: 0, corrals, matcher: Matcher::new(), sets: Vec::new() }
+        let (walled, corrals, patterns) = Default::default();
+        Self { walled, walled_bytes: 0, corrals, patterns, matcher: Matcher::new(), sets: Vec::new() }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.walled_bytes + self.corrals.bytes()
+        let patterns = size_of_val(&self.patterns.dead[..]) + self.patterns.search.bytes();
+        self.walled_bytes + self.corrals.search.bytes() + patterns
     }
 
     /// Changes whenever a position that passed the tests might now fail them.
     pub(super) fn revision(&self) -> u32 {
-        self.corrals.late_deadlocks
+        self.corrals.late_deadlocks + self.patterns.dead.len() as u32
     }
 
     /// `corrals` are the free areas other than the player's `region`.
@@ -69,10 +72,11 @@ impl<const N: usize> Deadlocks<N> {
         if self.matcher.run(&self.sets, boxes - stuck).size < (boxes - stuck).len() {
             return true;
         }
-        self.has_dead_corral(floor, problem, position, (region, corrals), work)
+        self.has_dead_subset(floor, problem, position, (region, corrals), work)
     }
 
-    pub(super) fn has_dead_corral(
+    /// The tests whose answer can change with the revision.
+    pub(super) fn has_dead_subset(
         &mut self,
         floor: &Floor<N>,
         problem: &Problem<N>,
@@ -80,6 +84,9 @@ impl<const N: usize> Deadlocks<N> {
         (region, corrals): (Cells<N>, &[Cells<N>]),
         work: &mut Work,
     ) -> bool {
+        if self.patterns.is_dead(position.boxes, position.player, work) {
+            return true;
+        }
         let (mut tested, unfilled) = (Cells::EMPTY, problem.unfilled(position.boxes));
         for &corral in corrals {
             let beside = position.boxes & floor.around(corral);

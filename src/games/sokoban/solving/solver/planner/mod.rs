@@ -11,8 +11,10 @@ mod corrals;
 mod deadlocks;
 mod feature_search;
 mod packing;
+mod patterns;
 mod problem;
 mod shortener;
+mod subset_search;
 #[cfg(test)]
 mod tests;
 mod vicinity;
@@ -36,7 +38,11 @@ pub(super) struct Planner<'a, const N: usize> {
     attempts: Attempts<N>,
     tables: Tables<N>,
     shortener: Option<Shortener<N>>,
+    /// Another first plan, which takes the best one's place if it shortens to less.
+    rival: Option<Shortener<N>>,
     work: Work,
+    /// The part of `work` that went into rivals.
+    rival_nodes: u64,
     lease: Lease,
     leased: usize,
 }
@@ -52,33 +58,48 @@ impl<'a, const N: usize> Planner<'a, N> {
     ) -> Option<Self> {
         let attempts = (floor.boxes.len() <= MAX_BOXES).then(|| Attempts::new(&floor, seed))?;
         let (tables, work) = (Tables::new(attempts.live()), Work::default());
-        Some(Self { board, floor, metric, attempts, tables, shortener: None, work, lease: pool.lease(), leased: 0 })
+        let (shortener, rival, lease) = (None, None, pool.lease());
+        Some(Self { board, floor, metric, attempts, tables, shortener, rival, work, rival_nodes: 0, lease, leased: 0 })
     }
 
-    fn adopt(&mut self, pushes: &[Push]) {
-        let is_cheaper =
-            |plan: &Solution| self.best().is_none_or(|best| plan.cost(self.metric) < best.cost(self.metric));
-        if let Some(plan) = self.floor.solution(self.board, pushes).filter(is_cheaper) {
-            self.shortener = Some(Shortener::new(self.metric, plan));
-        }
+    fn shortener_of(&self, pushes: &[Push]) -> Option<Shortener<N>> {
+        Some(Shortener::new(self.metric, self.floor.solution(self.board, pushes)?))
     }
 
+    fn is_cheaper(&self, plan: &Solution) -> bool {
+        self.best().is_none_or(|best| plan.cost(self.metric) < best.cost(self.metric))
+    }
+
+    /// Shortening cannot undo a bad choice that affects many boxes, so other first plans get half of its later work.
     fn step(&mut self) {
+        let before = self.work.nodes();
         self.work.add(1, 10);
-        if let Some(shortener) = &mut self.shortener {
-            shortener.step(self.board, &self.floor, &mut self.tables, &mut self.work);
-        } else if let Some(pushes) = self.attempts.step(&self.floor, None, &mut self.work) {
-            self.adopt(&pushes);
+        let is_rivals_turn = 2 * self.rival_nodes < before;
+        if let Some(best) = self.shortener.as_mut().filter(|best| !(best.is_wide() && is_rivals_turn)) {
+            return best.step(self.board, &self.floor, &mut self.tables, &mut self.work);
         }
+        match &mut self.rival {
+            Some(rival) => rival.step(self.board, &self.floor, &mut self.tables, &mut self.work),
+            None => {
+                self.rival = self.attempts.step(&self.floor, None, &mut self.work).and_then(|it| self.shortener_of(&it))
+            }
+        }
+        self.rival_nodes += self.work.nodes() - before;
+        if self.rival.as_ref().is_some_and(|rival| self.is_cheaper(&rival.plan)) {
+            self.shortener = self.rival.take();
+        }
+        self.rival.take_if(|rival| rival.is_wide());
     }
 
     /// If the pool refuses memory, later searches are smaller.
     fn settle_memory(&mut self) {
-        let bytes = self.attempts.bytes() + self.shortener.as_ref().map_or(0, Shortener::bytes);
+        let bytes =
+            self.attempts.bytes() + self.shortener.iter().chain(&self.rival).map(Shortener::bytes).sum::<usize>();
         if bytes <= self.leased {
             self.lease.shrink(self.leased - bytes);
         } else if self.lease.grow(bytes - self.leased).is_err() {
             self.attempts.free_memory();
+            self.rival = None;
             self.shortener.iter_mut().for_each(Shortener::free_memory);
             return;
         }
@@ -114,6 +135,8 @@ impl<const N: usize> Stage for Planner<'_, N> {
     }
 
     fn offer(&mut self, plan: &Solution) {
-        self.adopt(&self.floor.pushes(plan));
+        if let Some(shortener) = self.shortener_of(&self.floor.pushes(plan)).filter(|it| self.is_cheaper(&it.plan)) {
+            self.shortener = Some(shortener);
+        }
     }
 }

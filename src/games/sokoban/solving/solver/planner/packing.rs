@@ -30,6 +30,7 @@ pub(super) struct Packing<const N: usize> {
     blockers: Blockers<N>,
     /// How many steps of progress are lost for each box that a stage lacks.
     gap_penalty: i32,
+    parks_far: bool,
     matcher: Matcher<N>,
     /// The progress that the position being rated has toward each stage.
     credits: Vec<i32>,
@@ -43,7 +44,7 @@ impl<const N: usize> Packing<N> {
         floor: &Floor<N>,
         (problem, moves): (&Problem<N>, &mut MacroMoves<N>),
         (root, path, sinks): (Position<N>, &[MacroMove], &Cells<N>),
-        gap_penalty: i32,
+        (gap_penalty, parks_far): (i32, bool),
         work: &mut Work,
     ) -> Self {
         let backward = problem.motion.reversed();
@@ -78,7 +79,7 @@ impl<const N: usize> Packing<N> {
         work.add(steps.len() * floor.cells.len(), 50);
         let blockers = Blockers::new(floor, problem, work);
         let (credits, rivals) = Default::default();
-        Self { steps, stages, sources, blockers, gap_penalty, matcher: Matcher::new(), credits, rivals }
+        Self { steps, stages, sources, blockers, gap_penalty, parks_far, matcher: Matcher::new(), credits, rivals }
     }
 
     /// How many later steps can get no box, and the cells on which one more box would serve one.
@@ -153,7 +154,9 @@ impl<const N: usize> Guide<N> for Packing<N> {
             features.misplaced = unserved - i32::from(wanted.has(to));
             features.blockers = pairs + self.blockers.involving(to, loose);
             let distances = &self.stages[stage].distances;
-            candidate.opening = distances.get(from).filter(|&&near| distances[to] > near).map(|&near| near.into());
+            // The box that is nearest to the next step goes further from it.
+            let merit = |&near| (i32::from(near) << 12) - i32::from(distances[to]) * i32::from(self.parks_far);
+            candidate.opening = distances.get(from).filter(|&&near| distances[to] > near).map(merit);
         }
     }
 

@@ -1,6 +1,7 @@
 //! A level as seen from one end: pushes from the start to the goals, or pulls from the goals to the start.
 
 use super::super::basics::{Cell, Cells, Floor, MacroMove, MacroMoves, Motion, Push};
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Position<const N: usize> {
     pub(super) boxes: Cells<N>,
@@ -39,6 +40,8 @@ pub(super) struct Problem<const N: usize> {
     pub(super) live_sides: Vec<u8>,
     /// For each side, the cells from which a box can go that way and stay live.
     pub(super) allowed: [Cells<N>; 4],
+    /// The walk from each cell to the nearest target.
+    pub(super) distances: Vec<u16>,
 }
 
 impl<const N: usize> Problem<N> {
@@ -55,7 +58,7 @@ impl<const N: usize> Problem<N> {
         }
         let fills_targets = targets.len() == floor.boxes.len();
         let allowed = std::array::from_fn(|side| live.shifted(-floor.offset(side)));
-        Self { motion, targets, fills_targets, exit, live, live_sides, allowed }
+        Self { motion, targets, fills_targets, exit, live, live_sides, allowed, distances: floor.distances(targets) }
     }
 
     /// The first positions of a search, given the goals to fill. A plan may leave the player in any region.

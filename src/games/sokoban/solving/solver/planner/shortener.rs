@@ -7,6 +7,7 @@ use crate::games::sokoban::settings::Metric;
 const ALL: usize = usize::MAX;
 const WIDTHS: [Width; 7] =
     [Width(10, 0), Width(ALL, 0), Width(4, 2), Width(10, 4), Width(ALL, 2), Width(20, 10), Width(ALL, 10)];
+const NARROW_WIDTHS: usize = 3;
 /// The most layouts in one search. A plan that has more near it is searched in overlapping windows.
 const MAX_LAYOUTS: usize = 32 << 20;
 /// Shorter windows gain too little.
@@ -43,6 +44,11 @@ impl<const N: usize> Shortener<N> {
 
     fn length(&self) -> usize {
         self.plan.cost(Metric::Pushes) as usize
+    }
+
+    /// Whether the narrow searches gain no more.
+    pub(super) fn is_wide(&self) -> bool {
+        self.width >= NARROW_WIDTHS
     }
 
     pub(super) fn is_finished(&self) -> bool {

@@ -7,6 +7,7 @@ use super::super::basics::{MacroMoves, Motion, ReducedBoard, SIDES, Solution, Wo
 use super::super::portfolio::{Role, bitboard_stage};
 use super::super::tests::{METRICS, SCALE, brute_force};
 use super::deadlocks::Deadlocks;
+use super::patterns::Patterns;
 use super::problem::{Position, Problem};
 use crate::base::grid::{Direction, Size};
 use crate::base::random::Random;
@@ -65,6 +66,12 @@ fn no_deadlock_rule_refuses_a_position_of_a_plan() {
         for motion in [Motion::Push, Motion::Pull] {
             let problem = Problem::new(&floor, motion, &mut MacroMoves::new(&floor));
             let (mut deadlocks, work, targets) = (Deadlocks::new(), &mut Work::default(), problem.targets);
+            let (mut moves, mut patterns) = (MacroMoves::new(&floor), Patterns::default());
+            for &(boxes, player, _) in positions.iter().step_by(7) {
+                if !patterns.is_dead(boxes, player, work) {
+                    patterns.learn(&floor, (&problem, &mut moves), (boxes, player), 500, work);
+                }
+            }
             for &(boxes, player, pushes) in &positions {
                 let position = Position { boxes, targets, player };
                 let region = position.region(&floor);
@@ -78,7 +85,8 @@ fn no_deadlock_rule_refuses_a_position_of_a_plan() {
                     ("dead side", !boxes.is_within(problem.live) || boxes.iter().any(is_cut_off)),
                     ("frozen", boxes.iter().any(|cell| floor.freezes(motion, &boxes, cell, &problem.live, &targets))),
                     ("stuck", !floor.stuck(motion, boxes, player, floor.cells, problem.live).0.is_within(targets)),
-                    ("corral", deadlocks.has_dead_corral(&floor, &problem, &position, (region, &corrals), work)),
+                    ("corral", deadlocks.has_dead_subset(&floor, &problem, &position, (region, &corrals), work)),
+                    ("learned", patterns.is_dead(boxes, player, work)),
                     ("all", deadlocks.is_dead(&floor, &problem, &position, (region, &corrals), work)),
                 ];
                 for (rule, is_dead) in rules {
