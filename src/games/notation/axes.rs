@@ -84,21 +84,15 @@ impl Axes {
             (!self.from_one && other.from_one, "take 1 from each number"),
             (self.from_bottom != other.from_bottom, "count rows from the other end"),
         ];
-        listed(changes.into_iter().filter_map(|(differs, change)| differs.then_some(change)), 3)
+        listed(those_that_hold(changes), 3)
     }
 
     /// The spec settings that turn these axes into `other`. None counts from the bottom: only a `.lup` level does.
     fn setting_for(self, other: Self) -> Option<String> {
-        let settings = [
-            (
-                self.column_first != other.column_first,
-                if other.column_first { "coordinates: x-y" } else { "coordinates: row-col" },
-            ),
-            (self.from_one != other.from_one, if other.from_one { "origin: 1" } else { "origin: 0" }),
-        ];
-        let settings: Vec<&str> =
-            settings.into_iter().filter_map(|(differs, setting)| differs.then_some(setting)).collect();
-        (!self.from_bottom && !other.from_bottom).then(|| settings.join(", "))
+        let order = if other.column_first { "coordinates: x-y" } else { "coordinates: row-col" };
+        let origin = if other.from_one { "origin: 1" } else { "origin: 0" };
+        let settings = [(self.column_first != other.column_first, order), (self.from_one != other.from_one, origin)];
+        (!self.from_bottom && !other.from_bottom).then(|| those_that_hold(settings).collect::<Vec<_>>().join(", "))
     }
 
     /// Every other convention, the nearest first.
@@ -112,29 +106,27 @@ impl Axes {
                 from_bottom: self.from_bottom ^ flipped,
                 ..self
             };
-            let message = format!(
-                "you gave cells as {}. Give them as {}: {}",
-                other.describe(),
-                self.describe(),
-                self.advice(other)
-            );
-            let mistakes = [
+            let (given, wanted) = (other.describe(), self.describe());
+            let message = format!("you gave cells as {given}. Give them as {wanted}: {}", self.advice(other));
+            let mistakes = those_that_hold([
                 (swapped, MistakeKind::SwappedAxes),
                 (shifted, MistakeKind::Origin),
                 (flipped, MistakeKind::FlippedAxis),
-            ];
-            let mistakes = mistakes.into_iter().filter_map(|(differs, mistake)| differs.then_some(mistake));
+            ]);
             let convention = OtherConvention::of_steps(mistakes, message, move |step| other.step(self.pair(step)));
             other_conventions.push(OtherConvention { setting: self.setting_for(other), ..convention });
         }
         let last_col = self.size.cols as i16 - 1;
         let message = format!("you counted columns from the right. Give cells as {}", self.describe());
-        other_conventions.push(OtherConvention::of_steps([MistakeKind::FlippedAxis], message, move |step| match step
-            .on_grid()
-        {
+        let mirrored = move |step: Step| match step.on_grid() {
             GridStep::Mark { row, col } => Step::mark_at(row, last_col - col),
             _ => step,
-        }));
+        };
+        other_conventions.push(OtherConvention::of_steps([MistakeKind::FlippedAxis], message, mirrored));
         other_conventions
     }
+}
+
+fn those_that_hold<T>(items: impl IntoIterator<Item = (bool, T)>) -> impl Iterator<Item = T> {
+    items.into_iter().filter_map(|(holds, item)| holds.then_some(item))
 }

@@ -124,10 +124,8 @@ impl CellNotation {
             }
         }
         for &[first, second] in numbers.as_chunks().0 {
-            plan.push(
-                self.axes.step((value(first), value(second))),
-                Span { start: first.start, end: second.span().end },
-            )?;
+            let span = Span { start: first.start, end: second.span().end };
+            plan.push(self.axes.step((value(first), value(second))), span)?;
         }
         // Numbers that fill the board or leave it far behind may be a drawing, or name cells in another way.
         let could_be_other =

@@ -16,7 +16,7 @@ const COMPASS: [(&str, Direction); 4] =
 const MAX_COUNT_DIGITS: usize = 3;
 
 /// The built-in names for moves, under a course's own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct MoveNames {
     own: BTreeMap<String, Direction>,
 }
@@ -50,10 +50,7 @@ impl MoveNames {
             return Some(direction);
         }
         let Some(direction) = Direction::from_letter(*word.as_bytes().first()?) else {
-            return COMPASS
-                .into_iter()
-                .find(|(name, _)| word.eq_ignore_ascii_case(name))
-                .map(|(_, direction)| direction);
+            return COMPASS.into_iter().find_map(|(name, way)| word.eq_ignore_ascii_case(name).then_some(way));
         };
         let (name, bytes) = (["up", "down", "left", "right"][direction as usize].as_bytes(), word.as_bytes());
         // The same steps for every name, because a branch on each line of a plan is mispredicted half the time.

@@ -123,11 +123,10 @@ impl<'p> Parser<'p> {
                     self.confidence = Confidence::Fallback;
                 }
                 self.after_one_move = false;
-                return if number.value < 1000 {
-                    repeat(self.plan, self.plan.len() - 1, number)
-                } else {
-                    Err(stray_number(number))
-                };
+                if number.value >= 1000 {
+                    return Err(stray_number(number));
+                }
+                repeat(self.plan, self.plan.len() - 1, number)?;
             }
             Numbers::RunLengths | Numbers::CountsBefore
                 if touches_next || touches_last && after.is_empty() || self.count.is_some() =>
@@ -242,8 +241,6 @@ fn nothing_to_repeat(count: Number) -> ParseError {
 }
 
 fn stray_number(number: Number) -> ParseError {
-    ParseError::new(
-        number.span,
-        "this number is neither numbering nor a run length, which touches its move, as in `3r`",
-    )
+    let message = "this number is neither numbering nor a run length, which touches its move, as in `3r`";
+    ParseError::new(number.span, message)
 }

@@ -236,6 +236,7 @@ impl<'f, 'a> File<'f, 'a> {
         let ends = [(members.windows(2).next(), 0), (members.windows(2).last(), 1)].into_iter();
         let ends = ends.filter_map(|(pair, end)| pair.filter(|pair| is_apart(pair)).map(|pair| pair[end].1));
         let name = ends.filter(|run| run.is_name && runs().filter(|run| run.is_name).count() == 1).map(|run| run.steps);
+        let stray = runs().filter_map(|run| run.stray).chain(name).next();
         let unclear = |text: Snippet<'_>| {
             ParseError::new(text.span(), format!("{} may or may not be part of the plan", quoted(text.text)))
         };
@@ -256,12 +257,7 @@ impl<'f, 'a> File<'f, 'a> {
             first_line: first.lines().next().unwrap_or(first),
             span: Span { start: first.start, end: last.span().end },
             meanings: self.notation.meanings(runs().map(|run| run.steps).collect()),
-            doubt: runs()
-                .filter_map(|run| run.stray)
-                .chain(name)
-                .next()
-                .map(unclear)
-                .or(passed_over.map(|line| line.note().doubt(self.text))),
+            doubt: stray.map(unclear).or(passed_over.map(|line| line.note().doubt(self.text))),
             doubt_if_failed: runs().find_map(|run| run.unknown).or(odd).or(is_weak.then_some(first)).map(unclear),
         }
     }
@@ -273,12 +269,8 @@ impl<'f, 'a> File<'f, 'a> {
             _ if after.is_some_and(|number| number <= 1) && before > after => Break::Restart,
             between if between.iter().any(is_text) => Break::Text,
             between if !between.is_empty() || self.lines[below].after_blank => Break::Blank,
-            _ if upper.is_name
-                || lower.is_name
-                || upper.heading != lower.heading && upper.heading == Heading::Other =>
-            {
-                Break::Line
-            }
+            _ if upper.is_name || lower.is_name => Break::Line,
+            _ if upper.heading != lower.heading && upper.heading == Heading::Other => Break::Line,
             _ if !upper.has_one_a_line() && !lower.has_one_a_line() => Break::Line,
             _ => Break::None,
         }

@@ -240,18 +240,13 @@ impl<'a> Scan<'a> {
         let beside = [kind.filter(|_| !has_colon).map(|_| label), remark.filter(|remark| !is_aside(remark))];
         let unknown = beside.into_iter().flatten().find(|&text| classify(text, &[]) != Seen::Information);
         let (unknown, is_near_miss) = (unknown.or(has_spare_signs.then_some(steps)), form == Form::NearMiss);
-        let seen = if names_step {
-            Seen::Step
-        } else if is_name {
-            Seen::Text
-        } else {
-            Seen::Steps
+        let seen = match (names_step, is_name) {
+            (true, _) => Seen::Step,
+            (_, true) => Seen::Text,
+            _ => Seen::Steps,
         };
-        self.push(
-            line,
-            seen,
-            Some(Run { heading, key, is_name, is_near_miss, stray, unknown, ..Run::new(steps, count) }),
-        );
+        let run = Run { heading, key, is_name, is_near_miss, stray, unknown, ..Run::new(steps, count) };
+        self.push(line, seen, Some(run));
     }
 
     /// A line with no step.
