@@ -34,9 +34,8 @@ pub(super) fn judge_field(key: &str, value: &str, size: Option<Size>, counts: &[
     let is_on = ["true", "yes", "on", "1", "allowed", "enabled"].contains(&lower.as_str());
     let is_mode = ["mode", "rule", "rules", "variant", "moves", "edges", "topology"].contains(&key);
     if let Some(rule) = missing_rule(key).filter(|_| is_on).or(missing_rule(&lower).filter(|_| is_mode)) {
-        return Some(Objection::Refusal(format!(
-            "this line asks for {rule}, a rule that grade does not have{OWN_RULES}"
-        )));
+        let message = format!("this line asks for {rule}, a rule that grade does not have{OWN_RULES}");
+        return Some(Objection::Refusal(message));
     }
     if SETTINGS.contains(&key) && !value.is_empty() && (numbers(value).is_some() || !value.contains(' ')) {
         return Some(Objection::Warning(format!("ignored {}: rules are set in the spec", quoted(key))));

@@ -55,14 +55,6 @@ pub(in crate::games) struct LinesAround {
     pub(in crate::games) warnings: Vec<ParseError>,
 }
 
-/// No text at all, for a format that has no free text.
-impl Default for Margin<'_> {
-    fn default() -> Self {
-        let nothing = [Snippet { text: "", start: 0 }; 2];
-        Self { gaps: nothing, own: nothing, claimed: None }
-    }
-}
-
 impl<'a> Margin<'a> {
     /// A margin for each of the `boards`, which lie in `file` in rising order.
     pub(in crate::games) fn around(file: Snippet<'a>, boards: &[Span]) -> Vec<Self> {
@@ -145,9 +137,8 @@ impl<'a> Margin<'a> {
                 LineKind::Numbers(numbers) if numbers.len() == 1 || outline.is_stated_by(&numbers) => {
                     header.extend(is_heading.then_some(line));
                     // A negative number holds the place of a setting that is not used.
-                    lone.extend(
-                        (is_heading && numbers.len() == 1 && numbers[0] >= 0.0).then_some((line.start, numbers[0])),
-                    );
+                    let is_lone = is_heading && numbers.len() == 1 && numbers[0] >= 0.0;
+                    lone.extend(is_lone.then_some((line.start, numbers[0])));
                     None
                 }
                 LineKind::Numbers(numbers) if outline.is_ruler(&numbers) => None,
@@ -229,12 +220,9 @@ fn lost_row<'a>(lines: impl Iterator<Item = Snippet<'a>>, outline: &Outline<'_>,
         !is_blank(line) && (LineKind::of(line.text) != LineKind::Comment || outline.is_spelled_in_cells(line.text))
     })?;
     let line = line.trim();
-    // A Markdown heading.
-    if is_above
-        && ["## ", "### "]
-            .iter()
-            .any(|mark| line.text.strip_prefix(mark).is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
-    {
+    let is_markdown_heading =
+        |mark: &str| line.text.strip_prefix(mark).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    if is_above && (is_markdown_heading("## ") || is_markdown_heading("### ")) {
         return None;
     }
     if outline.is_spelled_in_cells(line.text) && outline.could_be_row(line.text) {

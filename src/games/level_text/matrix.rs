@@ -10,7 +10,6 @@ use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
 use crate::base::source::{Snippet, Span};
 
-#[derive(Clone, Debug)]
 pub(in crate::games) struct Matrix<'a> {
     /// With the brackets around the rows, if there are any.
     pub(in crate::games) span: Span,
@@ -30,7 +29,6 @@ pub(in crate::games) struct Matrix<'a> {
     is_quoted: bool,
 }
 
-#[derive(Clone, Debug)]
 pub(in crate::games) struct MatrixRow<'a> {
     pub(in crate::games) span: Span,
     /// Without their quotes.
@@ -137,6 +135,21 @@ pub(in crate::games) fn split_at_matrices<'a, T>(
     }
     parts.push(Part::Lines(file.after(done)));
     parts
+}
+
+/// The boards of `file` in order, whether in brackets or in the lines between those. Lines are read on demand.
+pub(in crate::games) fn find_boards<'a, T, I: IntoIterator<Item = T>>(
+    file: Snippet<'a>,
+    in_matrix: impl FnMut(Matrix<'a>) -> Vec<T>,
+    in_lines: impl Fn(Snippet<'a>) -> I,
+) -> impl Iterator<Item = T> {
+    split_at_matrices(file, in_matrix).into_iter().flat_map(move |part| {
+        let (boards, board) = match part {
+            Part::Lines(lines) => (Some(in_lines(lines)), None),
+            Part::Board(board) => (None, Some(board)),
+        };
+        boards.into_iter().flatten().chain(board)
+    })
 }
 
 /// Every matrix in `text`, in order, in one pass.

@@ -21,10 +21,10 @@ pub(super) use expansion_limit::gather;
 pub(super) use extract::read_extracted;
 pub(super) use lines::{LineKind, is_size, numbers, words};
 pub(super) use margin::{Margin, Outline, RowStyle};
-pub(super) use matrix::{Matrix, MatrixRow, Part, matrices, split_at_matrices};
+pub(super) use matrix::{Matrix, MatrixRow, Part, find_boards, matrices, split_at_matrices};
 pub(super) use resemblance::{CERTAIN, has_grid, is_walled_in, resemblance};
 pub(super) use rows::{
-    Separator, characters, row_number, row_text, tokens, without_row_numbers, without_trailing_comment,
+    Separator, characters, row_number, row_text, tokens, uneven_row, without_row_numbers, without_trailing_comment,
 };
 pub(super) use tatham::SavedGame;
 pub(super) use xml::Xml;

@@ -1,8 +1,9 @@
 //! Takes the decoration off a row of a board, and splits it into cells.
 
 use super::lines::words;
+use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::source::{Snippet, Span};
 
 /// The line up to a `//`, or up to a `;` between a space and a word.
 pub(in crate::games) fn without_trailing_comment(line: Snippet<'_>) -> Snippet<'_> {
@@ -79,6 +80,10 @@ impl Separator {
             Self::Spaces => tokens(line, char::is_whitespace).take(Self::MAX_CELLS).collect(),
         }
     }
+}
+
+pub(in crate::games) fn uneven_row(row: Span, cells: usize, first: usize) -> ParseError {
+    ParseError::new(row, format!("this row has {cells} cells, but the first has {first}"))
 }
 
 /// The number that starts a line, as in `3 `, `3:` or `3|`, and where it ends with its mark.

@@ -52,10 +52,9 @@ impl<'a> SavedGame<'a> {
             if value.text.len() < length {
                 return Err(ParseError::new(value.span(), "this saved move is cut short"));
             }
-            if key == "RESTART" {
-                moves.clear()
-            } else {
-                moves.push(value)
+            match key {
+                "RESTART" => moves.clear(),
+                _ => moves.push(value),
             }
             count += 1;
         }
@@ -65,6 +64,12 @@ impl<'a> SavedGame<'a> {
             }
             _ => Ok(Self { name, parameters, size, description, moves }),
         }
+    }
+
+    /// The row and column of the cell that a move writes as `x,y`, if it is on the board.
+    pub(in crate::games) fn row_col(&self, place: &str) -> Option<(usize, usize)> {
+        let (x, y) = place.split_once(',')?;
+        Some((y.parse().ok()?, x.parse().ok()?)).filter(|&(row, col)| row < self.size.rows && col < self.size.cols)
     }
 
     /// A save of the board before the first move. It leaves out `AUXINFO`, which holds the solution.

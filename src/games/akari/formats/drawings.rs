@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::rows::{Alphabet, Cell, Mark, WALL, WHITE};
-use super::{matrices, saved_game};
+use super::{SavedBoard, matrices, saved_game};
 use crate::base::diagnostic::ParseError;
 use crate::base::source::{Snippet, Span};
 use crate::games::akari::board::{Board, Square};
@@ -29,10 +29,12 @@ pub(in crate::games::akari) fn read_drawings(
     alphabet: &Alphabet,
 ) -> Result<Vec<Drawing>, ParseError> {
     let (size, mut drawings) = (level.size(), Vec::new());
-    if let Some((saved, drawing)) = saved_game(text).transpose()? {
-        let error =
-            ParseError::new(drawing.span, format!("this board is {}, but the level is {size}", saved.board.size()));
-        return if saved.board.size() == size { Ok(vec![drawing]) } else { Err(error) };
+    if let Some(SavedBoard { level: saved, span, bulbs }) = saved_game(text).transpose()? {
+        if saved.board.size() != size {
+            let message = format!("this board is {}, but the level is {size}", saved.board.size());
+            return Err(ParseError::new(span, message));
+        }
+        return Ok(vec![Drawing { span, is_plain: true, is_known: true, bulbs }]);
     }
     let is_frame = |line: &str| line.contains("+-") && line.chars().all(|c| "+- ".contains(c)) || line.contains('─');
     for part in split_at_matrices(text, |matrix| matrices::boards(matrix, text, alphabet)) {

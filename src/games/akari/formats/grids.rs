@@ -25,14 +25,10 @@ pub(super) fn read_levels(text: Snippet<'_>, alphabet: &Alphabet, is_only_line: 
     // Lone rows of one width are a board with a blank line after each row.
     let mut spaced = Block::default();
     let mut take = |block: Block<'_>| {
-        if !block.rows.is_empty()
-            && (is_only_line && !block.rows.iter().all(Row::is_all_digits) || !block.is_ornament())
-        {
-            levels.push(Draft {
-                span: block.span(),
-                level: block.level(alphabet),
-                is_open: [block.header.is_none(); 2],
-            });
+        let is_board = is_only_line && !block.rows.iter().all(Row::is_all_digits) || !block.is_ornament();
+        if is_board && !block.rows.is_empty() {
+            let is_open = [block.header.is_none(); 2];
+            levels.push(Draft { span: block.span(), level: block.level(alphabet), is_open });
         }
     };
     for_each_block(text, alphabet, |mut block| {
@@ -207,26 +203,18 @@ impl<'a> Block<'a> {
 
     fn span(&self) -> Span {
         let first = self.numbering.map_or(self.rows[0].line.start, |(start, _)| start);
-        Span {
-            start: self.header.map_or(first, |(_, line)| line.start),
-            end: self.rows[self.rows.len() - 1].line.span().end,
-        }
-    }
-
-    fn size(&self) -> Result<Size, ParseError> {
-        let size = size_of(&self.rows, self.span())?;
-        match self.header {
-            Some((stated, line)) if !is_size(&[stated.rows as f64, stated.cols as f64], size) => {
-                let message =
-                    format!("this line says {} rows and {} columns, but the board is {size}", stated.rows, stated.cols);
-                Err(ParseError::new(line.span(), message))
-            }
-            _ => Ok(size),
-        }
+        let start = self.header.map_or(first, |(_, line)| line.start);
+        Span { start, end: self.rows[self.rows.len() - 1].line.span().end }
     }
 
     fn level(&self, alphabet: &Alphabet) -> Result<ParsedGrid, ParseError> {
-        let size = self.size()?;
+        let size = size_of(&self.rows, self.span())?;
+        if let Some((Size { rows, cols }, line)) = self.header
+            && !is_size(&[rows as f64, cols as f64], size)
+        {
+            let message = format!("this line says {rows} rows and {cols} columns, but the board is {size}");
+            return Err(ParseError::new(line.span(), message));
+        }
         let has_gaps = |row: &Row<'_>| row.line.text.contains(",,") || row.line.text.contains(";;");
         if !self.rows.iter().any(|row| row.has(WHITE) || row.has(Mark::Bulb)) && self.rows.iter().any(has_gaps) {
             let message =

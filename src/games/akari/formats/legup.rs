@@ -2,21 +2,22 @@
 
 use roxmltree::Node;
 
-use super::{Drawing, ParsedGrid};
+use super::{ParsedGrid, SavedBoard};
 use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
+use crate::base::sorting::Sorting;
 use crate::base::source::Snippet;
 use crate::games::akari::board::{Square, check_size};
 use crate::games::level_text::Xml;
 
 /// The level and its bulbs, or `None` if the file is in another format. A saved proof is not read.
-pub(super) fn read(file: Snippet<'_>) -> Option<Result<(ParsedGrid, Drawing), ParseError>> {
+pub(super) fn read(file: Snippet<'_>) -> Option<Result<SavedBoard, ParseError>> {
     let roots = ["<Legup", "<edu.rpi.legup.Legup"];
     let xml = roots.into_iter().find_map(|root| Xml::find(file, root).filter(|xml| xml.text.contains(root)))?;
     Some(Xml::parse(xml).and_then(|xml| level(&xml)))
 }
 
-fn level(xml: &Xml<'_>) -> Result<(ParsedGrid, Drawing), ParseError> {
+fn level(xml: &Xml<'_>) -> Result<SavedBoard, ParseError> {
     let error = |node: Node<'_, '_>, message: &str| ParseError::new(xml.span(node), message);
     let is_ours =
         |puzzle: &Node<'_, '_>| puzzle.attribute("name").is_some_and(|name| name.eq_ignore_ascii_case("LightUp"));
@@ -24,16 +25,14 @@ fn level(xml: &Xml<'_>) -> Result<(ParsedGrid, Drawing), ParseError> {
     let board =
         board.ok_or_else(|| ParseError::new(xml.text.before(1).span(), "this LEGUP file has no Light Up board"))?;
     let number = |node: Node<'_, '_>, name: &str| node.attribute(name)?.trim().parse::<usize>().ok();
-    let side = |name: &str| {
-        number(board, "size")
-            .or(number(board, name))
-            .ok_or_else(|| error(board, "this board needs a `width` and a `height`"))
-    };
-    let size = Size { rows: side("height")?, cols: side("width")? };
+    let side = |name: &str| number(board, "size").or(number(board, name));
+    let (rows, cols) =
+        side("height").zip(side("width")).ok_or_else(|| error(board, "this board needs a `width` and a `height`"))?;
+    let size = Size { rows, cols };
     check_size(size).map_err(|message| error(board, &message))?;
     let (mut squares, mut bulbs, mut cells) = (vec![Square::White; size.area()], Vec::new(), String::new());
     for cell in xml.named(Some(board), "cell") {
-        let place = number(cell, "x").zip(number(cell, "y")).filter(|&(x, y)| x < size.cols && y < size.rows);
+        let place = number(cell, "x").zip(number(cell, "y")).filter(|&(x, y)| x < cols && y < rows);
         let (x, y) = place
             .ok_or_else(|| error(cell, &format!("this cell needs an `x` and a `y` on the {size} board, from 0")))?;
         let value = cell.attribute("value").unwrap_or_default().trim();
@@ -52,14 +51,10 @@ fn level(xml: &Xml<'_>) -> Result<(ParsedGrid, Drawing), ParseError> {
             cells += &format!("<cell value=\"{value}\" x=\"{x}\" y=\"{y}\"/>\n");
         }
     }
-    bulbs.sort_by_key(|&(cell, _)| cell);
-    let Size { rows, cols } = size;
+    bulbs.order_by_key(|&(cell, _)| cell);
     let text = format!(
         "<Legup version=\"2.0.0\">\n<puzzle name=\"LightUp\">\n<board height=\"{rows}\" width=\"{cols}\">\n\
          <cells>\n{cells}</cells>\n</board>\n</puzzle>\n</Legup>\n"
     );
-    Ok((
-        ParsedGrid::new(size, squares, text, xml.span(board))?,
-        Drawing { span: xml.text.span(), is_plain: true, is_known: true, bulbs },
-    ))
+    Ok(SavedBoard { level: ParsedGrid::new(size, squares, text, xml.span(board))?, span: xml.text.span(), bulbs })
 }

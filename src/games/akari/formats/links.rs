@@ -39,10 +39,8 @@ fn level(line: Snippet<'_>, link: &Link<'_>) -> Result<ParsedGrid, ParseError> {
     for (at, c) in body.text.char_indices() {
         let symbol = body.slice(at, at + c.len_utf8());
         let Some((wall, whites)) = u8::try_from(c).ok().and_then(link.decode) else {
-            return Err(ParseError::new(
-                symbol.span(),
-                format!("{} has no meaning in this board", quoted(symbol.text)),
-            ));
+            let message = format!("{} has no meaning in this board", quoted(symbol.text));
+            return Err(ParseError::new(symbol.span(), message));
         };
         // In an address the last clue may promise white cells that the board has no room for.
         let needed = if link.may_be_short { 1 } else { usize::from(wall.is_some()) + whites };
@@ -58,11 +56,9 @@ fn level(line: Snippet<'_>, link: &Link<'_>) -> Result<ParsedGrid, ParseError> {
         return Err(ParseError::new(line.span(), short));
     }
     squares.resize(size.area(), Square::White);
-    let mut level = ParsedGrid::new(size, squares, format!("{}\n", line.text), line.span())?;
-    level
-        .warnings
-        .extend(is_short.then(|| ParseError::new(line.span(), format!("{short}; the rest are taken as white"))));
-    Ok(level)
+    let warning = is_short.then(|| ParseError::new(line.span(), format!("{short}; the rest are taken as white")));
+    let level = ParsedGrid::new(size, squares, format!("{}\n", line.text), line.span())?;
+    Ok(ParsedGrid { warnings: Vec::from_iter(warning), ..level })
 }
 
 /// `7x7:b2eBc1d`, perhaps with generator settings before the colon.

@@ -1,6 +1,6 @@
 //! `.lup`: columns, rows, then `x y clue` per wall, from 1 at the bottom left. Clue 5 is none.
 
-use super::ParsedGrid;
+use super::{Draft, ParsedGrid};
 use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
 use crate::base::source::{Snippet, Span};
@@ -27,26 +27,23 @@ fn header(file: Snippet<'_>) -> Option<(Size, Snippet<'_>, impl Iterator<Item = 
 }
 
 /// `None` if the file is in another format.
-pub(super) fn read(file: Snippet<'_>) -> Option<Result<ParsedGrid, ParseError>> {
+pub(super) fn read(file: Snippet<'_>) -> Option<Draft> {
     let (size, first, lines) = header(file)?;
-    let has_walls = lines.clone().next().is_some_and(is_wall_line);
     // Without walls there is nothing but the size; a `#` would be the comment that hides a grid.
-    (has_walls || (lines.clone().next().is_none() && !file.text.contains('#'))).then(|| level(size, first, lines))
-}
-
-/// From the size to the end of the file, which is all read or refused here.
-pub(super) fn extent(file: Snippet<'_>) -> Span {
-    Span { start: header(file).map_or(file.start, |(_, first, _)| first.start), ..file.span() }
+    let is_ours = lines.clone().next().map_or_else(|| !file.text.contains('#'), is_wall_line);
+    // All from the size to the end of the file is read or refused here.
+    let span = Span { start: first.start, ..file.span() };
+    is_ours.then(|| Draft { span, level: level(size, first, lines), is_open: [false; 2] })
 }
 
 fn level<'a>(
-    size: Size,
+    size @ Size { rows, cols }: Size,
     first: Snippet<'_>,
     mut lines: impl Iterator<Item = Snippet<'a>> + Clone,
 ) -> Result<ParsedGrid, ParseError> {
     check_size(size).map_err(|message| ParseError::new(first.span(), message))?;
     let mut squares = vec![Square::White; size.area()];
-    let mut text = format!("{}\n{}\n", size.cols, size.rows);
+    let mut text = format!("{cols}\n{rows}\n");
     while let Some(line) = lines.next() {
         let error = |message: String| ParseError::new(line.span(), message);
         let (x, y, clue) = match numbers(line).as_deref() {
@@ -55,18 +52,15 @@ fn level<'a>(
             Some(&[_]) if !lines.clone().any(is_wall_line) => break,
             _ => return Err(error("expected a wall as `x y clue`".to_owned())),
         };
-        if !(1..=size.cols).contains(&x) || !(1..=size.rows).contains(&y) {
-            return Err(error(format!(
-                "this wall is off the board, where x is 1 to {} and y is 1 to {}",
-                size.cols, size.rows
-            )));
+        if !(1..=cols).contains(&x) || !(1..=rows).contains(&y) {
+            return Err(error(format!("this wall is off the board, where x is 1 to {cols} and y is 1 to {rows}")));
         }
         let wall = match clue {
             0..=4 => Square::Clue(clue as u8),
             5 => Square::Wall,
             _ => return Err(error("a clue is 0 to 4, or 5 for none".to_owned())),
         };
-        let before = std::mem::replace(&mut squares[size.cell(size.rows - y, x - 1)], wall);
+        let before = std::mem::replace(&mut squares[size.cell(rows - y, x - 1)], wall);
         if before != Square::White && before != wall {
             return Err(error("this wall is listed twice, with different clues".to_owned()));
         }

@@ -1,7 +1,7 @@
 //! Boards in brackets, as programs hold them.
 
-use super::ParsedGrid;
 use super::rows::{Alphabet, Cell, Mark, Row, WHITE, size_of, without_solution};
+use super::{Draft, ParsedGrid};
 use crate::base::diagnostic::ParseError;
 use crate::base::source::Snippet;
 use crate::games::level_text::{Matrix, MatrixRow};
@@ -25,18 +25,20 @@ pub(super) fn boards<'a>(
         let is_remark = matches!(&rows[..], [only] if board.bracket == '(' || only.cells.len() < 2 || !only.is_clean() || !only.has(WHITE));
         (!is_remark).then_some((board, rows))
     };
-    matrix
-        .into_boards(|text| alphabet.mark(text, true).is_some() && !text.starts_with(['#', 'B', 'b']))
-        .into_iter()
-        .filter_map(board)
-        .collect()
+    let is_symbol = |text: &str| alphabet.mark(text, true).is_some() && !text.starts_with(['#', 'B', 'b']);
+    matrix.into_boards(is_symbol).into_iter().filter_map(board).collect()
 }
 
-pub(super) fn level<'a>(
-    board: &Matrix<'a>,
-    rows: &[Row<'a>],
-    alphabet: &'a Alphabet,
-) -> Result<ParsedGrid, ParseError> {
+pub(super) fn read<'a>(matrix: Matrix<'a>, file: Snippet<'a>, alphabet: &'a Alphabet) -> Vec<Draft> {
+    let draft = |(board, rows): (Matrix<'a>, Vec<Row<'a>>)| Draft {
+        span: board.span,
+        level: level(&board, &rows, alphabet),
+        is_open: [!board.is_nested; 2],
+    };
+    boards(matrix, file, alphabet).into_iter().map(draft).collect()
+}
+
+fn level<'a>(board: &Matrix<'a>, rows: &[Row<'a>], alphabet: &'a Alphabet) -> Result<ParsedGrid, ParseError> {
     board.check_closed()?;
     let size = size_of(rows, board.span)?;
     if !rows.iter().any(|row| row.has(WHITE) || row.has(Mark::Bulb)) {

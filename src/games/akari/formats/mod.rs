@@ -13,8 +13,9 @@ mod tatham;
 use super::board::{Board, Square};
 use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
+use crate::base::sorting::Sorting;
 use crate::base::source::{Snippet, Span};
-use crate::games::level_text::{self, Margin, Outline, Part, RowStyle, gather, split_at_matrices};
+use crate::games::level_text::{self, Margin, Outline, RowStyle, find_boards, gather};
 use rows::{Mark, Row};
 
 pub(super) use drawings::{Drawing, read_drawings};
@@ -34,6 +35,14 @@ struct Draft {
     level: Result<ParsedGrid, ParseError>,
     /// Whether only the lack of another row ends the board, above and below.
     is_open: [bool; 2],
+}
+
+/// A file that an editor or a game saved.
+struct SavedBoard {
+    level: ParsedGrid,
+    span: Span,
+    /// Each bulb's cell and place, in reading order.
+    bulbs: Vec<(usize, Span)>,
 }
 
 impl ParsedGrid {
@@ -83,15 +92,14 @@ pub(super) fn read(file: Snippet<'_>, alphabet: &Alphabet, is_akari: bool) -> Ve
 
 pub(super) fn resemblance(file: Snippet<'_>, alphabet: &Alphabet) -> usize {
     // A short list of walls could as well be a board of tiles under its size.
-    let is_wall_list = lup::read(file).is_some_and(|level| level.is_ok() || file.lines().nth(12).is_some());
+    let is_wall_list = lup::read(file).is_some_and(|draft| draft.level.is_ok() || file.lines().nth(12).is_some());
     if is_wall_list || saved_game(file).is_some() || file.lines().any(|line| links::is_link(line.text.trim())) {
         return level_text::CERTAIN;
     }
     level_text::resemblance(file, |c| if c.is_ascii_digit() { 1 } else { 2 * usize::from(alphabet.is_cell(c)) })
 }
 
-/// The level and the bulbs of a file that an editor or a game saved.
-fn saved_game(file: Snippet<'_>) -> Option<Result<(ParsedGrid, Drawing), ParseError>> {
+fn saved_game(file: Snippet<'_>) -> Option<Result<SavedBoard, ParseError>> {
     tatham::read(file).or_else(|| legup::read(file)).or_else(|| pzprv3::read(file))
 }
 
@@ -126,34 +134,22 @@ fn levels(file: Snippet<'_>, alphabet: &Alphabet) -> Vec<Result<ParsedGrid, Pars
 }
 
 fn drafts(file: Snippet<'_>, alphabet: &Alphabet) -> Result<Vec<Draft>, ParseError> {
-    let whole_file = |level| vec![Draft { span: file.span(), level, is_open: [false; 2] }];
     if let Some(saved) = saved_game(file) {
-        return Ok(whole_file(saved.map(|(level, _)| level)));
+        return Ok(vec![Draft { span: file.span(), level: saved.map(|saved| saved.level), is_open: [false; 2] }]);
     }
     let is_only_line = file.lines().filter(|line| !line.is_blank()).nth(1).is_none();
-    let mut drafts = Vec::new();
-    for part in split_at_matrices(file, |matrix| matrices::boards(matrix, file, alphabet)) {
-        match part {
-            Part::Lines(lines) => drafts.extend(grids::read_levels(lines, alphabet, is_only_line)),
-            Part::Board((matrix, rows)) => {
-                drafts.push(Draft {
-                    span: matrix.span,
-                    level: matrices::level(&matrix, &rows, alphabet),
-                    is_open: [!matrix.is_nested; 2],
-                });
-            }
-        }
-    }
+    let in_lines = |lines| grids::read_levels(lines, alphabet, is_only_line);
+    let mut drafts: Vec<Draft> = find_boards(file, |matrix| matrices::read(matrix, file, alphabet), in_lines).collect();
     // Two numbers under a grid are notes on it, and not the size of a board without walls.
     let is_bare = |level: &ParsedGrid| level.board.squares().iter().all(|&square| square == Square::White);
-    if let Some(level) = lup::read(file).filter(|level| drafts.is_empty() || !level.as_ref().is_ok_and(is_bare)) {
-        return Ok(vec![Draft { span: lup::extent(file), level, is_open: [false; 2] }]);
+    if let Some(draft) = lup::read(file).filter(|draft| drafts.is_empty() || !draft.level.as_ref().is_ok_and(is_bare)) {
+        return Ok(vec![draft]);
     }
     let link =
         |line: Snippet<'_>| Some(Draft { span: line.span(), level: links::read(line.trim())?, is_open: [false; 2] });
     let cells = |draft: &Draft| draft.level.as_ref().map_or(0, |level| level.board.size().area());
     drafts.extend(gather(file, file.lines().filter_map(link), cells)?);
-    drafts.sort_by_key(|draft| draft.span.start);
+    drafts.order_by_key(|draft| draft.span.start);
     Ok(drafts)
 }
 

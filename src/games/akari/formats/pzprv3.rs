@@ -1,19 +1,19 @@
 //! `pzprv3`: two header lines, rows, columns, then cells, where `-` is a wall and `#` a bulb.
 
-use super::{Drawing, ParsedGrid};
+use super::{ParsedGrid, SavedBoard};
 use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
 use crate::base::source::Snippet;
 use crate::base::text::quoted;
 use crate::games::akari::board::{Square, check_size};
+use crate::games::level_text::characters;
 
 /// The level and its bulbs, or `None` if the file is in another format.
-pub(super) fn read(file: Snippet<'_>) -> Option<Result<(ParsedGrid, Drawing), ParseError>> {
+pub(super) fn read(file: Snippet<'_>) -> Option<Result<SavedBoard, ParseError>> {
     let mut lines = file.lines().map(Snippet::trim).filter(|line| !line.is_blank());
-    let first = lines
-        .by_ref()
-        .take(100)
-        .find(|line| line.text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("pzprv3")))?;
+    let is_signature =
+        |line: &Snippet<'_>| line.text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("pzprv3"));
+    let first = lines.by_ref().take(100).find(is_signature)?;
     Some(level(file, first, lines))
 }
 
@@ -21,7 +21,7 @@ fn level<'a>(
     file: Snippet<'_>,
     first: Snippet<'_>,
     mut lines: impl Iterator<Item = Snippet<'a>>,
-) -> Result<(ParsedGrid, Drawing), ParseError> {
+) -> Result<SavedBoard, ParseError> {
     let mut next =
         |what: &str| lines.next().ok_or_else(|| ParseError::new(first.span(), format!("the file ends before {what}")));
     let genre = next("the kind of puzzle")?;
@@ -38,13 +38,12 @@ fn level<'a>(
     let mut text = format!("pzprv3\nlightup\n{}\n{}\n", size.rows, size.cols);
     for row in 1..=size.rows {
         let line = next("the last row")?;
-        for (at, c) in line.text.char_indices().filter(|(_, c)| !c.is_whitespace()) {
-            let symbol = line.slice(at, at + c.len_utf8());
-            bulbs.extend((c == '#').then_some((squares.len(), symbol.span())));
-            squares.push(match c {
-                '.' | '+' | '#' => Square::White,
-                '-' => Square::Wall,
-                '0'..='4' => Square::Clue(c as u8 - b'0'),
+        for symbol in characters(line).filter(|symbol| !symbol.is_blank()) {
+            bulbs.extend((symbol.text == "#").then_some((squares.len(), symbol.span())));
+            squares.push(match *symbol.text.as_bytes() {
+                [b'.' | b'+' | b'#'] => Square::White,
+                [b'-'] => Square::Wall,
+                [digit @ b'0'..=b'4'] => Square::Clue(digit - b'0'),
                 _ => {
                     return Err(ParseError::new(
                         symbol.span(),
@@ -65,13 +64,8 @@ fn level<'a>(
     let more: Vec<_> = lines.take(size.rows + 1).take_while(is_row).collect();
     let has_ticks = more.len() == size.rows && more.iter().all(|line| line.text.chars().all(|c| " .-".contains(c)));
     if let Some(extra) = more.first().filter(|_| !has_ticks) {
-        return Err(ParseError::new(
-            extra.span(),
-            format!("this row is past the {} that the header states", size.rows),
-        ));
+        let message = format!("this row is past the {} that the header states", size.rows);
+        return Err(ParseError::new(extra.span(), message));
     }
-    Ok((
-        ParsedGrid::new(size, squares, text, first.span())?,
-        Drawing { span: file.span(), is_plain: true, is_known: true, bulbs },
-    ))
+    Ok(SavedBoard { level: ParsedGrid::new(size, squares, text, first.span())?, span: file.span(), bulbs })
 }

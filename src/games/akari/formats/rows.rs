@@ -38,7 +38,6 @@ pub(super) struct Cell<'a> {
     pub(super) text: Snippet<'a>,
 }
 
-#[derive(Clone)]
 pub(super) struct Row<'a> {
     /// Without its comment.
     pub(super) line: Snippet<'a>,
@@ -66,16 +65,13 @@ impl Row<'_> {
 pub(super) fn size_of(rows: &[Row<'_>], place: Span) -> Result<Size, ParseError> {
     if let Some(Cell { text, .. }) = rows.iter().flat_map(|row| &row.cells).find(|cell| cell.mark.is_none()) {
         let advice = match text.text {
-            "5" | "6" | "7" | "8" => "a clue is 0 to 4, as grade has no rule for diagonal neighbours",
-            "?" => "grade has no rule for hidden clues",
+            "5" | "6" | "7" | "8" => "; a clue is 0 to 4, as grade has no rule for diagonal neighbours",
+            "?" => "; grade has no rule for hidden clues",
             _ => "",
         };
         let symbols = "a spec's `symbols:` can make it a wall or a white cell";
-        let parts = [&format!("{} is not an Akari symbol", quoted(text.text)), advice, symbols];
-        return Err(ParseError::new(
-            text.span(),
-            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "),
-        ));
+        let message = format!("{} is not an Akari symbol{advice}; {symbols}", quoted(text.text));
+        return Err(ParseError::new(text.span(), message));
     }
     let size = Size { rows: rows.len(), cols: rows.first().map_or(0, |row| row.cells.len()) };
     check_size(size).map_err(|message| ParseError::new(place, message))?;
@@ -127,12 +123,9 @@ impl Alphabet {
 
     /// A symbol that stands for `square`, the course's own if the usual one means something else.
     pub(super) fn spelling(&self, square: Square) -> &str {
-        let usual =
-            [".", "#", "0", "1", "2", "3", "4"].into_iter().chain(self.0.keys().map(String::as_str)).chain(["_", "x"]);
-        usual
-            .into_iter()
-            .find(|text| !text.is_empty() && self.mark(text, false) == Some(Mark::Square(square)))
-            .unwrap_or(".")
+        let own = self.0.keys().map(String::as_str);
+        let mut symbols = [".", "#", "0", "1", "2", "3", "4"].into_iter().chain(own).chain(["_", "x"]);
+        symbols.find(|text| !text.is_empty() && self.mark(text, false) == Some(Mark::Square(square))).unwrap_or(".")
     }
 
     /// The line as a row, or `None` if it holds only separators and a comment.

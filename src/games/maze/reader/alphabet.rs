@@ -9,14 +9,6 @@ pub(in crate::games::maze) const WALLS: [&str; 4] = ["#", "%", "X", "█"];
 const STARTS: [&str; 2] = ["S", "A"];
 const GOALS: [&str; 3] = ["G", "E", "B"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Square {
-    Wall,
-    Floor,
-    Start,
-    Goal,
-}
-
 /// What the spec says of symbols.
 pub(super) struct Legend<'a> {
     pub(super) own: &'a Symbols,
@@ -24,12 +16,11 @@ pub(super) struct Legend<'a> {
 }
 
 impl Legend<'_> {
-    fn square(&self, cell: &str) -> Option<Square> {
-        match self.own.get(cell)? {
-            Symbol::Wall => Some(Square::Wall),
-            Symbol::Floor => Some(Square::Floor),
-            Symbol::Start | Symbol::Player => Some(Square::Start),
-            Symbol::Goal => Some(Square::Goal),
+    /// The spec's meaning for a cell, if that is a wall, floor, the start or a goal.
+    fn symbol(&self, cell: &str) -> Option<Symbol> {
+        match *self.own.get(cell)? {
+            symbol @ (Symbol::Wall | Symbol::Floor | Symbol::Start | Symbol::Goal) => Some(symbol),
+            Symbol::Player => Some(Symbol::Start),
             _ => None,
         }
     }
@@ -39,13 +30,13 @@ impl Legend<'_> {
     }
 
     pub(super) fn is_wall(&self, cell: &str) -> bool {
-        self.square(cell) == Some(Square::Wall) || WALLS.contains(&cell) && !self.declares(cell)
+        self.symbol(cell) == Some(Symbol::Wall) || WALLS.contains(&cell) && !self.declares(cell)
     }
 
     /// Whether some maze could have it as its start or a goal.
     pub(super) fn is_end(&self, cell: &str) -> bool {
         let is_usual = || cell == "P" || STARTS.contains(&cell) || GOALS.contains(&cell);
-        self.square(cell).map_or_else(is_usual, |square| matches!(square, Square::Start | Square::Goal))
+        self.symbol(cell).map_or_else(is_usual, |symbol| matches!(symbol, Symbol::Start | Symbol::Goal))
     }
 
     /// Whether some maze could have it as a cell.
@@ -74,15 +65,15 @@ pub(super) struct Alphabet<'a> {
 
 impl<'a> Alphabet<'a> {
     pub(super) fn new(legend: &'a Legend<'a>, used: BTreeSet<&'a str>) -> Self {
-        let pick = |square: Square, usual: &[&'static str]| {
-            let is_named = used.iter().any(|cell| legend.square(cell) == Some(square));
+        let pick = |symbol: Symbol, usual: &[&'static str]| {
+            let is_named = used.iter().any(|cell| legend.symbol(cell) == Some(symbol));
             let free = usual.iter().copied().filter(|cell| used.contains(cell) && !legend.own.contains_key(*cell));
             // With a weight, `G` is grass, unless the maze has no other goal.
             free.min_by_key(|cell| legend.weights.contains_key(*cell)).filter(|_| !is_named)
         };
         let wall = WALLS.into_iter().find(|cell| used.contains(cell) && !legend.declares(cell));
-        let start = pick(Square::Start, if wall == Some("%") { &["P", "S", "A"] } else { &STARTS });
-        let goal = pick(Square::Goal, if start == Some("P") { &["."] } else { &GOALS });
+        let start = pick(Symbol::Start, if wall == Some("%") { &["P", "S", "A"] } else { &STARTS });
+        let goal = pick(Symbol::Goal, if start == Some("P") { &["."] } else { &GOALS });
         Self { legend, used, wall, start, goal }
     }
 
@@ -91,25 +82,25 @@ impl<'a> Alphabet<'a> {
     }
 
     /// What a cell is, and what entering it costs.
-    pub(super) fn meaning(&self, cell: &str) -> Option<(Square, u16)> {
+    pub(super) fn meaning(&self, cell: &str) -> Option<(Symbol, u16)> {
         let weight = self.legend.weights.get(if cell.is_empty() { " " } else { cell }).copied();
-        let square = match cell {
-            _ if self.legend.own.contains_key(cell) => self.legend.square(cell)?,
-            "" => self.legend.square(" ").unwrap_or(Square::Floor),
-            _ if Some(cell) == self.wall => Square::Wall,
-            _ if Some(cell) == self.start => Square::Start,
-            _ if Some(cell) == self.goal => Square::Goal,
-            "." => Square::Floor,
+        let symbol = match cell {
+            _ if self.legend.own.contains_key(cell) => self.legend.symbol(cell)?,
+            "" => self.legend.symbol(" ").unwrap_or(Symbol::Floor),
+            _ if Some(cell) == self.wall => Symbol::Wall,
+            _ if Some(cell) == self.start => Symbol::Start,
+            _ if Some(cell) == self.goal => Symbol::Goal,
+            "." => Symbol::Floor,
             // Berkeley's ghosts and capsules play no part in its search problems.
-            "G" | "o" if self.is_berkeley() => Square::Floor,
-            _ => return Some((Square::Floor, weight.or(cost(cell))?)),
+            "G" | "o" if self.is_berkeley() => Symbol::Floor,
+            _ => return Some((Symbol::Floor, weight.or(cost(cell))?)),
         };
-        Some((square, weight.unwrap_or(1)))
+        Some((symbol, weight.unwrap_or(1)))
     }
 
     /// Whether all its floor is `0` and `1`. Those usually stand for floor and wall, and courses differ on which is which.
     pub(super) fn is_binary(&self) -> bool {
-        let is_floor = |cell: &&&str| self.meaning(cell).is_some_and(|(square, _)| square == Square::Floor);
+        let is_floor = |cell: &&&str| self.meaning(cell).is_some_and(|(symbol, _)| symbol == Symbol::Floor);
         self.used.contains("0")
             && !self.legend.declares("0")
             && self.used.iter().filter(is_floor).all(|cell| ["0", "1"].contains(cell))
@@ -129,7 +120,7 @@ impl<'a> Alphabet<'a> {
             (Some("A"), Some("B")) => self.wall.is_some(),
             (Some("S"), Some(goal)) => goal != "B",
             (start, _) => {
-                start.is_some() && self.used.iter().any(|cell| self.legend.square(cell) == Some(Square::Goal))
+                start.is_some() && self.used.iter().any(|cell| self.legend.symbol(cell) == Some(Symbol::Goal))
             }
         };
         is_named || has_usual_ends && !self.used.iter().any(is_foreign)

@@ -13,10 +13,10 @@ use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
 use crate::base::source::{Snippet, Span};
 use crate::base::text::quoted;
-use crate::games::level_text::{Margin, Matrix, Outline, Part, RowStyle, gather, split_at_matrices};
+use crate::games::level_text::{Margin, Matrix, Outline, RowStyle, find_boards, gather};
 use crate::games::puzzle::{Settings, Symbol};
 pub(super) use alphabet::WALLS;
-use alphabet::{Alphabet, Legend, Square};
+use alphabet::{Alphabet, Legend};
 use rows::Cells;
 
 pub(super) const MAX_SIDE: usize = 2048;
@@ -99,13 +99,7 @@ fn drafts<'a>(file: Snippet<'a>, legend: &Legend<'_>) -> Result<Vec<Draft<'a>>, 
     let boards = |matrix: Matrix<'a>| {
         matrix.into_boards(|cell| legend.knows(cell)).into_iter().filter_map(in_brackets).collect::<Vec<_>>()
     };
-    let drafts = split_at_matrices(file, boards).into_iter().flat_map(|part| {
-        let (blocks, draft) = match part {
-            Part::Lines(text) => (rows::blocks(text, legend), None),
-            Part::Board(draft) => (Vec::new(), Some(draft)),
-        };
-        blocks.into_iter().map(in_lines).chain(draft)
-    });
+    let drafts = find_boards(file, boards, |text| rows::blocks(text, legend).into_iter().map(in_lines));
     gather(file, drafts, |draft| draft.cells.iter().flatten().map(Vec::len).sum())
 }
 
@@ -125,18 +119,16 @@ fn board(cells: &Cells<'_>, alphabet: &Alphabet<'_>, visit: Visit, whole: Span) 
             &[byte] => ascii[usize::from(byte)],
             _ => alphabet.meaning(cell.text),
         };
-        let Some((square, cost)) = meaning else {
+        let Some((symbol, cost)) = meaning else {
             let advice = "say what it is under `symbols`, or its cost under `weights`";
-            return Err(ParseError::new(
-                cell.span(),
-                format!("{} is no cell of this maze; {advice}", quoted(cell.text)),
-            ));
+            let message = format!("{} is no cell of this maze; {advice}", quoted(cell.text));
+            return Err(ParseError::new(cell.span(), message));
         };
-        if square == Square::Start && start.replace(costs.len()).is_some() {
+        if symbol == Symbol::Start && start.replace(costs.len()).is_some() {
             return Err(ParseError::new(cell.span(), "this is a second start; an empty line ends a maze"));
         }
-        goals.extend((square == Square::Goal).then_some(costs.len()));
-        costs.push((square != Square::Wall).then_some(cost));
+        goals.extend((symbol == Symbol::Goal).then_some(costs.len()));
+        costs.push((symbol != Symbol::Wall).then_some(cost));
     }
     let lacks = |what: &str| fault(&format!("this maze has no {what}; an empty line or a line of text ends a maze"));
     let start = start.ok_or_else(|| lacks("start: `S`, `A`, or `P` among walls of `%`"))?;

@@ -63,9 +63,8 @@ impl<'a> Alphabet<'a> {
 
     /// Whether a symbol for the player occurs in `text`.
     pub(super) fn draws_player(self, text: &str) -> bool {
-        text.contains('@')
-            || text.contains('+')
-            || self.has_own(|own| self.own(own).is_some_and(is_player) && text.contains(own))
+        let is_drawn = |own: &str| self.own(own).is_some_and(is_player) && text.contains(own);
+        text.contains('@') || text.contains('+') || self.has_own(is_drawn)
     }
 
     pub(super) fn symbol(self, c: char) -> Option<Symbol> {

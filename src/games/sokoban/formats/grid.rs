@@ -2,11 +2,12 @@
 
 use super::alphabet::{Alphabet, Row, TOO_LARGE};
 use super::sketch::Sketch;
-use super::uneven;
 use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
 use crate::base::source::Snippet;
-use crate::games::level_text::{Separator, row_number, row_text, without_row_numbers, without_trailing_comment};
+use crate::games::level_text::{
+    Separator, row_number, row_text, uneven_row, without_row_numbers, without_trailing_comment,
+};
 use crate::games::puzzle::Symbol;
 
 /// The separator that a line needs to be read as a row, where one character a cell will not do.
@@ -19,11 +20,8 @@ fn separator_of(line: Snippet<'_>, alphabet: Alphabet<'_>) -> Option<Separator> 
         known >= 2 && known * 2 > drawn().count() && (*separator != Separator::Spaces || has_word())
     };
     let spaces = alphabet.has_own(|text| text.chars().nth(1).is_some()).then_some(Separator::Spaces);
-    Separator::delimiters(line)
-        .filter(|&c| alphabet.symbol(c).is_none())
-        .map(Separator::Delimiter)
-        .chain(spaces)
-        .find(is_row)
+    let delimiters = Separator::delimiters(line).filter(|&c| alphabet.symbol(c).is_none());
+    delimiters.map(Separator::Delimiter).chain(spaces).find(is_row)
 }
 
 /// The symbols that a line holds as a row, in no certain places.
@@ -91,14 +89,13 @@ fn unnumbered<'a>(lines: Vec<Snippet<'a>>, alphabet: Alphabet<'_>) -> Result<Vec
 }
 
 fn separated(lines: &[Snippet<'_>], separator: Separator, alphabet: Alphabet<'_>) -> Result<Vec<Row>, ParseError> {
-    let is_tabbed = |line: &&Snippet<'_>| matches!(separator, Separator::Delimiter('\t')) && !line.text.contains('\t');
-    if lines.iter().any(|line| is_tabbed(&line)) {
+    if separator == Separator::Delimiter('\t') && !lines.iter().all(|line| line.text.contains('\t')) {
         return plain(lines, alphabet);
     }
     let rows: Vec<Row> =
         lines.iter().map(|&line| alphabet.row(separator.cells(line).into_iter())).collect::<Result<_, _>>()?;
     match rows.iter().position(|row| row.len() != rows[0].len()).filter(|_| matches!(separator, Separator::Spaces)) {
-        Some(odd) => Err(uneven(lines[odd].span(), rows[odd].len(), rows[0].len())),
+        Some(odd) => Err(uneven_row(lines[odd].span(), rows[odd].len(), rows[0].len())),
         None => Ok(rows),
     }
 }

@@ -4,7 +4,7 @@ use super::Draft;
 use super::alphabet::{Alphabet, Row, is_player};
 use super::sketch::Sketch;
 use crate::base::diagnostic::ParseError;
-use crate::games::level_text::Matrix;
+use crate::games::level_text::{Matrix, uneven_row};
 
 /// The boards that a matrix holds. The other brackets of a program or of prose give none.
 pub(super) fn read(matrix: Matrix<'_>, alphabet: Alphabet<'_>) -> Vec<Draft> {
@@ -27,7 +27,7 @@ fn sketch(board: &Matrix<'_>, alphabet: Alphabet<'_>) -> Result<Sketch, ParseErr
         board.rows.iter().map(|row| alphabet.row(row.cells.iter().copied())).collect::<Result<_, _>>()?;
     // A string may lack its last spaces, but a list that is short has lost a cell somewhere.
     if let Some(odd) = board.rows.iter().find(|row| !board.is_strings && row.cells.len() != rows[0].len()) {
-        return Err(super::uneven(odd.span, odd.cells.len(), rows[0].len()));
+        return Err(uneven_row(odd.span, odd.cells.len(), rows[0].len()));
     }
     Sketch::new(&rows, board.span)
 }

@@ -15,9 +15,8 @@ use super::board::{Board, SetupError, SetupFault, Terrain};
 use super::settings::SpareGoals;
 use crate::base::diagnostic::ParseError;
 use crate::base::source::{Snippet, Span};
-use crate::games::level_text::{self, Margin, Outline, Part, RowStyle, gather, split_at_matrices};
-use crate::games::puzzle::OWN_RULES;
-use crate::games::puzzle::{Settings, Symbol};
+use crate::games::level_text::{self, Margin, Outline, RowStyle, find_boards, gather};
+use crate::games::puzzle::{OWN_RULES, Settings, Symbol};
 use alphabet::Alphabet;
 use sketch::Sketch;
 
@@ -63,16 +62,17 @@ pub(super) fn read(file: Snippet<'_>, settings: &Settings) -> Vec<Result<ParsedB
 
 fn read_in(alphabet: Alphabet<'_>, file: Snippet<'_>, settings: &Settings) -> Vec<Result<ParsedBoard, ParseError>> {
     let (drafts, text_around) = match slc::read(file, alphabet) {
-        Some(drafts) => (drafts, None),
-        None => (drafts(alphabet, file, settings), Some(file)),
+        // XML has no free text.
+        Some(drafts) => (drafts, file.before(0)),
+        None => (drafts(alphabet, file, settings), file),
     };
     let drafts = match drafts {
         Ok(drafts) => drafts,
         Err(error) => return vec![Err(error)],
     };
     let spans: Vec<Span> = drafts.iter().map(|draft| draft.span).collect();
-    let mut margins = text_around.into_iter().flat_map(|file| Margin::around(file, &spans));
-    drafts.into_iter().map(|draft| level(draft, margins.next().unwrap_or_default(), settings)).collect()
+    let margins = Margin::around(text_around, &spans);
+    drafts.into_iter().zip(margins).map(|(draft, margin)| level(draft, margin, settings)).collect()
 }
 
 pub(super) fn resemblance(file: Snippet<'_>, settings: &Settings) -> usize {
@@ -95,17 +95,8 @@ fn drafts(alphabet: Alphabet<'_>, file: Snippet<'_>, settings: &Settings) -> Res
     if !drafts.is_empty() {
         return Ok(drafts);
     }
-    let parts = split_at_matrices(file, |matrix| matrices::read(matrix, alphabet)).into_iter();
-    let drafts = gathered(
-        file,
-        parts.flat_map(|part| {
-            let (lines, board) = match part {
-                Part::Lines(lines) => (Some(lines), None),
-                Part::Board(board) => (None, Some(board)),
-            };
-            lines.into_iter().flat_map(move |lines| xsb::read(lines, alphabet)).chain(board)
-        }),
-    )?;
+    let boards = find_boards(file, |matrix| matrices::read(matrix, alphabet), |lines| xsb::read(lines, alphabet));
+    let drafts = gathered(file, boards)?;
     Ok(if drafts.is_empty() { coordinates::read(file).into_iter().collect() } else { drafts })
 }
 
@@ -144,8 +135,4 @@ fn explained(error: &SetupError) -> String {
         _ => "",
     };
     format!("{error}{advice}")
-}
-
-fn uneven(row: Span, cells: usize, first: usize) -> ParseError {
-    ParseError::new(row, format!("this row has {cells} cells, but the first has {first}"))
 }

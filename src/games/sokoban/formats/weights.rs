@@ -26,36 +26,28 @@ pub(super) fn choose(
     let unexplained = fitting()
         .skip(if is_split_size && boxes == 1 { 2 } else { 0 })
         .find(|(line, numbers)| is_field(*line) || !outline.is_stated_by(numbers));
-    let (weights, line) = match (&settings.get(), unexplained) {
+    // One number is as likely a title as a weight.
+    let list = unexplained.filter(|_| boxes > 1);
+    let (weights, claimed) = match (settings.get(), unexplained) {
         (Some(Weights::Header), _) => {
-            let Some((line, numbers)) = unexplained.or(fitting().next_back()) else {
-                let found = lines.iter().find(|(_, numbers)| numbers.len() > 1 && !outline.is_stated_by(numbers));
-                return Err(match found {
-                    Some((line, numbers)) => ParseError::new(
-                        line.span(),
-                        format!(
-                            "this line has {}, but the board has {}",
-                            counted(numbers.len(), "weight"),
-                            counted(boxes, "box")
-                        ),
-                    ),
-                    None => ParseError::new(
-                        place,
-                        "no line of weights stands above this board; if it has none, give its entry `weights: none`",
-                    ),
-                });
+            let Some(found @ (line, numbers)) = unexplained.or(fitting().next_back()) else {
+                let misfit = lines.iter().find(|(_, numbers)| numbers.len() > 1 && !outline.is_stated_by(numbers));
+                let message =
+                    "no line of weights stands above this board; if it has none, give its entry `weights: none`";
+                let (line, numbers) = misfit.ok_or_else(|| ParseError::new(place, message))?;
+                let (given, needed) = (counted(numbers.len(), "weight"), counted(boxes, "box"));
+                return Err(ParseError::new(line.span(), format!("this line has {given}, but the board has {needed}")));
             };
             let message = "a weight is a whole number from 0 to 65535";
-            (Some(whole(numbers).ok_or_else(|| ParseError::new(line.span(), message))?), Some(*line))
+            (Some(whole(numbers).ok_or_else(|| ParseError::new(line.span(), message))?), Some(found))
         }
-        (Some(Weights::Boxes(weights)), found) => {
-            let differs = found.filter(|(_, numbers)| boxes > 1 && whole(numbers).as_ref() != Some(weights));
-            warnings.extend(
-                differs.map(|(line, _)| ParseError::new(line.span(), "the spec's `weights` replace these numbers")),
-            );
-            (Some(weights.clone()), found.filter(|_| boxes > 1).map(|(line, _)| *line))
+        (Some(Weights::Boxes(weights)), _) => {
+            if let Some((line, _)) = list.filter(|(_, numbers)| whole(numbers).as_ref() != Some(&weights)) {
+                warnings.push(ParseError::new(line.span(), "the spec's `weights` replace these numbers"));
+            }
+            (Some(weights), list)
         }
-        (Some(Weights::None), found) => (None, found.filter(|_| boxes > 1).map(|(line, _)| *line)),
+        (Some(Weights::None), _) => (None, list),
         (_, Some((line, _))) if boxes > 1 || is_field(*line) => {
             let message = "these numbers could be the boxes' weights: set `weights: header` in the spec to use them, \
                            or `weights: none` to ignore them";
@@ -63,7 +55,7 @@ pub(super) fn choose(
         }
         _ => (None, None),
     };
-    line.into_iter().for_each(|line| margin.claim(line));
+    claimed.into_iter().for_each(|&(line, _)| margin.claim(line));
     if weights.is_some() && settings.get() == Some(Metric::Pushes) {
         return Err(ParseError::new(place, "`weights` do not go with `metric: pushes`: a weighted level counts moves"));
     }

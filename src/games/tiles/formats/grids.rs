@@ -7,6 +7,8 @@ use super::numbers::arrangement;
 use super::sections::Numbers;
 use crate::base::diagnostic::ParseError;
 use crate::base::grid::Size;
+use crate::base::sorting::Sorting;
+use crate::games::level_text::uneven_row;
 use crate::games::puzzle::OWN_RULES;
 use crate::games::tiles::board::{BLANK, check_size, check_tiles};
 
@@ -24,7 +26,7 @@ pub(super) struct Grid {
 pub(super) fn first_grids(lines: &[Numbers]) -> Vec<Grid> {
     let bare = || unsized_grid(lines).or_else(|| one_line_grid(lines.first()?).filter(|_| is_list(lines)));
     let mut grids: Vec<Grid> = sized_grid(lines).into_iter().chain(bare()).collect();
-    grids.sort_by_key(|grid| grid.is_torn);
+    grids.order_by_key(|grid| grid.is_torn);
     grids
 }
 
@@ -96,13 +98,8 @@ pub(super) fn grid_of_size(lines: &[Numbers], size: Size) -> Option<Grid> {
         |next: &Numbers| next.values.len() == size.cols && next.values.iter().any(|&tile| tile > size.area() as u64);
     let is_cut = !has_zero(rows) && lines.get(rows.len()).is_some_and(continues);
     let is_torn = rows[1..].windows(2).any(|pair| pair[0].after_gap != pair[1].after_gap);
-    (check_tiles(size, &tiles).is_ok() && !is_cut).then_some(Grid {
-        size,
-        tiles,
-        header: 0,
-        lines: rows.len(),
-        is_torn,
-    })
+    let is_board = check_tiles(size, &tiles).is_ok() && !is_cut;
+    is_board.then_some(Grid { size, tiles, header: 0, lines: rows.len(), is_torn })
 }
 
 /// Rows of one length, up to where a tile comes again.
@@ -173,10 +170,7 @@ pub(super) fn diagnose(lines: &[Numbers], expected: Option<Size>, what: &str) ->
             }
             let cols = first.values.len();
             if let Some(odd) = rows.iter().find(|row| row.values.len() != cols) {
-                return ParseError::new(
-                    odd.span,
-                    format!("this row has {} cells, but the first has {cols}", odd.values.len()),
-                );
+                return uneven_row(odd.span, odd.values.len(), cols);
             }
             (Size { rows: rows.len(), cols }, tiles_of(rows))
         }
@@ -184,9 +178,7 @@ pub(super) fn diagnose(lines: &[Numbers], expected: Option<Size>, what: &str) ->
     let message = match (expected.filter(|&expected| expected != size), check_size(size), check_tiles(size, &tiles)) {
         (Some(expected), ..) => format!("{what} is {size}, but the board is {expected}"),
         (_, Err(message), _) => message,
-        (.., Err(fault)) => {
-            missing_rule(&tiles).map_or_else(|| format!("{what} {fault}"), |rule| format!("{what} {rule}"))
-        }
+        (.., Err(fault)) => format!("{what} {}", missing_rule(&tiles).unwrap_or(fault)),
         _ if !lines.iter().take(size.rows).any(|row| row.values.contains(&0)) => {
             format!("{what} has no blank: if that is {}, put its rows and columns above it", size.area())
         }

@@ -85,12 +85,13 @@ fn level(lines: &[Numbers], start: Grid) -> Result<(ParsedTiles, usize), ParseEr
     let is_size_line = |lines: &[Numbers]| sized_grid(lines).is_some_and(|grid| !grid.is_torn);
     let rest = &lines[used..];
     let is_announced = rest.first().is_some_and(|next| next.is_goal);
-    if lines[0].is_goal {
-        // Some files draw the goal first.
-        if let Some(grid) = grid_of_size(rest, start.size).filter(|_| !is_announced) {
-            level.goal = Some(std::mem::replace(&mut level.start, grid.tiles));
-            return Ok((level, used + grid.lines));
-        }
+    // Some files draw the goal first.
+    if lines[0].is_goal
+        && !is_announced
+        && let Some(grid) = grid_of_size(rest, start.size)
+    {
+        level.goal = Some(std::mem::replace(&mut level.start, grid.tiles));
+        return Ok((level, used + grid.lines));
     }
     // Boards of one line each are a list of levels, unless a size line or a heading makes them one level's parts.
     if used == 1 && !is_announced {
@@ -139,18 +140,12 @@ fn own_text(level: &ParsedTiles, header: &str, file: Snippet<'_>, blanks: &Blank
     let end = level.span.end - file.start;
     let spaces = file.text[end..].bytes().take_while(|&byte| byte == b' ').count();
     let source = file.slice(before.len() - indent, end + spaces);
+    let is_goal_word = |word: &str| introduces_goal(word) || word.eq_ignore_ascii_case("state");
     let kept = |line: Snippet<'_>| match classify(line, blanks) {
         Line::Ornament if without_comment(line, blanks).is_blank() => String::new(),
-        Line::Text(text) if matrices(text).next().is_none() => {
-            let is_plain = words(text.text).all(|word| introduces_goal(word) || word.eq_ignore_ascii_case("state"));
-            if is_plain {
-                format!("{}\n", text.text)
-            } else if introduces_goal(text.text) {
-                "Goal:\n".to_owned()
-            } else {
-                String::new()
-            }
-        }
+        Line::Text(text) if matrices(text).next().is_some() => String::new(),
+        Line::Text(text) if words(text.text).all(is_goal_word) => format!("{}\n", text.text),
+        Line::Text(text) if introduces_goal(text.text) => "Goal:\n".to_owned(),
         Line::Text(_) => String::new(),
         _ => format!("{}\n", without_comment(line, blanks).text),
     };
@@ -167,14 +162,8 @@ fn own_text(level: &ParsedTiles, header: &str, file: Snippet<'_>, blanks: &Blank
     }
     let row = |row: &[u16]| row.iter().map(u16::to_string).collect::<Vec<_>>().join(" ") + "\n";
     let grid = |tiles: &[u16]| tiles.chunks(level.size.cols).map(row).collect::<String>();
-    let goal = level.goal.as_ref().map(|goal| format!("Goal:\n{}", grid(goal)));
-    let limit = level.max_length.map(|limit| format!("\n{limit}\n"));
-    format!(
-        "{} {}\n{}{}{}",
-        level.size.rows,
-        level.size.cols,
-        grid(&level.start),
-        goal.unwrap_or_default(),
-        limit.unwrap_or_default()
-    )
+    let mut text = format!("{} {}\n{}", level.size.rows, level.size.cols, grid(&level.start));
+    text.extend(level.goal.as_ref().map(|goal| format!("Goal:\n{}", grid(goal))));
+    text.extend(level.max_length.map(|limit| format!("\n{limit}\n")));
+    text
 }

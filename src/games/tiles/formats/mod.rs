@@ -19,7 +19,6 @@ pub(super) use sequence::read_sequence;
 pub(super) use tatham::saved_moves;
 
 /// A level as its file gives it. Each arrangement holds every tile once.
-#[derive(Clone)]
 pub(super) struct ParsedTiles {
     pub(super) size: Size,
     pub(super) start: Vec<u16>,

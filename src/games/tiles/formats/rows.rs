@@ -3,13 +3,12 @@
 use super::numbers::{Blanks, is_arrangement};
 use super::packed;
 use crate::base::source::Snippet;
-use crate::games::level_text::{Matrix, MatrixRow, matrices, tokens, without_trailing_comment};
+use crate::games::level_text::{Matrix, matrices, tokens, without_trailing_comment};
 use crate::games::tiles::board::BLANK;
 
 /// A number, or nothing between two separators.
 pub(super) type Field = Option<u64>;
 
-#[derive(Clone, Debug)]
 pub(super) struct Row<'a> {
     pub(super) fields: Vec<Field>,
     pub(super) line: Snippet<'a>,
@@ -21,12 +20,16 @@ impl Row<'_> {
     }
 }
 
+/// The fields of a row that has no empty one.
+pub(super) fn filled(tiles: Vec<u64>) -> Vec<Field> {
+    tiles.into_iter().map(Some).collect()
+}
+
 pub(super) enum Line<'a> {
     Empty,
     /// A comment or a dashed rule, which does not even separate boards.
     Ornament,
-    Row(Row<'a>),
-    /// A whole board, its rows split by slashes, brackets or the spaces between groups of digits.
+    /// One row, or a whole board with its rows split by slashes, brackets or the spaces between groups of digits.
     Rows(Vec<Row<'a>>),
     Text(Snippet<'a>),
 }
@@ -55,11 +58,10 @@ pub(super) fn classify<'a>(whole_line: Snippet<'a>, blanks: &Blanks) -> Line<'a>
     if text.len() > MAX_LINE {
         return Line::Text(line.trim());
     }
-    let into_line = |mut rows: Vec<Vec<Field>>| match rows.len() {
-        1 => Line::Row(Row { fields: rows.swap_remove(0), line }),
-        _ => Line::Rows(rows.into_iter().map(|fields| Row { fields, line }).collect()),
-    };
-    rows(without_index(line), blanks).map_or(Line::Text(line.trim()), into_line)
+    match rows(without_index(line), blanks) {
+        Some(rows) => Line::Rows(rows.into_iter().map(|fields| Row { fields, line }).collect()),
+        None => Line::Text(line.trim()),
+    }
 }
 
 /// What follows `1.`, `1:` or `1)`.
@@ -73,43 +75,31 @@ fn without_index(line: Snippet<'_>) -> Snippet<'_> {
 /// The one or more rows of a line.
 fn rows(line: Snippet<'_>, blanks: &Blanks) -> Option<Vec<Vec<Field>>> {
     let is_bare = |matrix: &Matrix<'_>| matrix.label.text.chars().all(|c| c.is_ascii_digit() || " \t[({".contains(c));
-    if let Some(rows) = matrices(line)
-        .next()
-        .filter(is_bare)
-        .and_then(|matrix| matrix_rows(matrix, blanks))
-        .filter(|rows| rows.len() > 1)
-    {
-        return Some(rows.into_iter().map(|row| row.1).collect());
+    let bracketed = matrices(line).next().filter(is_bare).and_then(|matrix| matrix_rows(&matrix, blanks));
+    if let Some(rows) = bracketed.filter(|rows| rows.len() > 1) {
+        return Some(rows);
     }
-    let text = line.text.trim_end_matches(|c: char| c.is_whitespace() || "]});,".contains(c));
-    let text = if line.text[text.len()..].contains([']', ')', '}']) {
-        &line.text[..text.len() + line.text[text.len()..].find([']', ')', '}'])?]
-    } else {
-        line.text
-    };
+    let cells_end = line.text.trim_end_matches(|c: char| c.is_whitespace() || "]});,".contains(c)).len();
+    let text = line.text[cells_end..].find([']', ')', '}']).map_or(line.text, |at| &line.text[..cells_end + at]);
     let has_cells = |part: &&str| part.contains(|c: char| !c.is_whitespace() && !",;".contains(c));
     let parts: Vec<&str> = text.split('/').filter(has_cells).collect();
-    let words: Vec<&str> = text
-        .split(|c: char| c.is_whitespace() || ",\"'".contains(c))
-        .filter(|word| !word.is_empty())
-        .take(14)
-        .collect();
-    let filled = |rows: Vec<Vec<u64>>| rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect();
+    let words = text.split(|c: char| c.is_whitespace() || ",\"'".contains(c)).filter(|word| !word.is_empty());
+    let words: Vec<&str> = words.take(14).collect();
     match parts[..] {
         [] => None,
-        [only] => packed::groups(&words, blanks).map(filled).or_else(|| Some(vec![row(only, &words, blanks)?])),
+        [_] if let Some(rows) = packed::groups(&words, blanks) => Some(rows.into_iter().map(filled).collect()),
+        [only] => Some(vec![row(only, &words, blanks)?]),
         _ => slashed_rows(&parts, blanks),
     }
 }
 
 /// The rows of a matrix in which every cell is a tile, a blank or empty.
-pub(super) fn matrix_rows<'a>(matrix: Matrix<'a>, blanks: &Blanks) -> Option<Vec<(MatrixRow<'a>, Vec<Field>)>> {
+pub(super) fn matrix_rows(matrix: &Matrix<'_>, blanks: &Blanks) -> Option<Vec<Vec<Field>>> {
     let field = |cell: &Snippet<'_>| match cell.text.trim() {
         "" | "None" | "null" | "nil" | "NIL" => Some(None),
         text => blanks.tile(text).map(Some),
     };
-    let row = |row: MatrixRow<'a>| row.cells.iter().map(field).collect::<Option<_>>().map(|fields| (row, fields));
-    matrix.rows.into_iter().map(row).collect()
+    matrix.rows.iter().map(|row| row.cells.iter().map(field).collect()).collect()
 }
 
 /// The rows of `1 2 3/4 5 6/0 7 8` or `123/456/078`, less any index before them.
@@ -121,7 +111,7 @@ fn slashed_rows(parts: &[&str], blanks: &Blanks) -> Option<Vec<Vec<Field>>> {
         // Anything else is a date, or words.
         let is_board = rows.iter().all(|row| row.len() == rows[0].len())
             && ((cells.len() == 9 && cells.iter().all(|&cell| cell < 10)) || is_arrangement(&cells));
-        return is_board.then(|| rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect());
+        return is_board.then(|| rows.into_iter().map(filled).collect());
     }
     let spaced = |part: &&str| fields(part.trim_start_matches([',', ' ']), blanks);
     let mut rows: Vec<_> = parts.iter().map(spaced).collect::<Option<_>>()?;
@@ -145,15 +135,12 @@ fn row(text: &str, words: &[&str], blanks: &Blanks) -> Option<Vec<Field>> {
             _ => false,
         };
         if is_board {
-            return Some(cells.into_iter().map(Some).collect());
+            return Some(filled(cells));
         }
     }
     // A date or a range has dashes too, so they separate tiles only where that makes a whole board.
     let dashed = text.trim().split('-').map(|token| blanks.number(token.trim())).collect::<Option<Vec<u64>>>();
-    match dashed.filter(|cells| cells.len() >= 4 && is_arrangement(cells)) {
-        Some(cells) => Some(cells.into_iter().map(Some).collect()),
-        None => fields(text, blanks),
-    }
+    dashed.filter(|cells| cells.len() >= 4 && is_arrangement(cells)).map(filled).or_else(|| fields(text, blanks))
 }
 
 fn fields(text: &str, blanks: &Blanks) -> Option<Vec<Field>> {

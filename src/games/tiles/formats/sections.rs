@@ -2,7 +2,7 @@
 
 use super::numbers::{Blanks, is_arrangement};
 use super::packed;
-use super::rows::{Line, Row, classify, fill_spaced_blank, matrix_rows, settle_empty_fields, without_comment};
+use super::rows::{Line, Row, classify, fill_spaced_blank, filled, matrix_rows, settle_empty_fields, without_comment};
 use crate::base::diagnostic::ParseError;
 use crate::base::source::{Snippet, Span};
 use crate::base::text::quoted;
@@ -55,11 +55,10 @@ fn board_in<'a>(matrix: Matrix<'a>, file: Snippet<'a>, blanks: &Blanks) -> Optio
     let (label, whole) = (matrix.label, matrix.span);
     let strings: Vec<&str> = matrix.cells().take(14).map(|cell| cell.text).collect();
     let mut rows: Vec<Row<'a>> = match packed::groups(&strings, blanks) {
-        Some(rows) => {
-            rows.into_iter().map(|row| Row { fields: row.into_iter().map(Some).collect(), line: part(whole) }).collect()
-        }
+        Some(rows) => rows.into_iter().map(|row| Row { fields: filled(row), line: part(whole) }).collect(),
         None => {
-            matrix_rows(matrix, blanks)?.into_iter().map(|(row, fields)| Row { fields, line: part(row.span) }).collect()
+            let lines = matrix.rows.iter().map(|row| part(row.span));
+            matrix_rows(&matrix, blanks)?.into_iter().zip(lines).map(|(fields, line)| Row { fields, line }).collect()
         }
     };
     let is_board = rows.iter().map(|row| row.fields.len()).sum::<usize>() >= 4
@@ -86,22 +85,23 @@ impl<'a> Cutter<'a> {
             }
             match classify(line, blanks) {
                 Line::Ornament => {}
-                Line::Row(row) => self.block.push(row),
                 Line::Empty => self.end_block(),
-                Line::Rows(rows) => self.add_board(rows),
+                Line::Rows(rows) => self.add_rows(rows),
                 Line::Text(text) => self.add_text(text, blanks),
             }
         }
+    }
+
+    /// Adds the rows of one line.
+    fn add_rows(&mut self, rows: Vec<Row<'a>>) {
+        if rows.len() == 1 { self.block.extend(rows) } else { self.add_board(rows) }
     }
 
     fn add_text(&mut self, text: Snippet<'a>, blanks: &Blanks) {
         self.end_block();
         if let Some((label, rows)) = labelled(text, blanks) {
             self.add_title(label);
-            match rows.len() {
-                1 => self.block = rows,
-                _ => self.add_board(rows),
-            }
+            self.add_rows(rows);
         } else if let Some(error) = spoiled_row(text, blanks) {
             self.section.spoiled.get_or_insert(error);
         } else if !matches!(LineKind::of(text.text), LineKind::Comment) || !self.expects_goal {
@@ -192,22 +192,14 @@ fn packed_grid<'a>(lines: impl Iterator<Item = Snippet<'a>>, blanks: &Blanks) ->
     let is_cut = texts.get(rows.len()).and_then(|next| packed::unspaced(next, blanks)).is_some_and(|next| {
         next.len() == rows[0].len() && next.iter().any(|&tile| tile > (rows.len() * next.len()) as u64)
     });
-    (!is_cut).then(|| {
-        rows.into_iter()
-            .zip(lines)
-            .map(|(row, line)| Row { fields: row.into_iter().map(Some).collect(), line })
-            .collect()
-    })
+    (!is_cut).then(|| rows.into_iter().zip(lines).map(|(row, line)| Row { fields: filled(row), line }).collect())
 }
 
 /// The label and the board of a line such as `Goal: 1 2 3 4 5 6 7 8 0` or `setState 123 456 780`.
 fn labelled<'a>(line: Snippet<'a>, blanks: &Blanks) -> Option<(&'a str, Vec<Row<'a>>)> {
     let after = |at: usize| {
-        let (label, rows) = match classify(line.after(at + 1), blanks) {
-            Line::Row(row) => (&line.text[..at], vec![row]),
-            Line::Rows(rows) => (&line.text[..at], rows),
-            _ => return None,
-        };
+        let label = &line.text[..at];
+        let Line::Rows(rows) = classify(line.after(at + 1), blanks) else { return None };
         let numbers: Vec<u64> = rows.iter().flat_map(Row::numbers).collect();
         let is_square = numbers.len() >= 9 && numbers.len().isqrt().pow(2) == numbers.len();
         let is_board = (is_arrangement(&numbers) && (is_square || rows.len() > 1))
@@ -220,28 +212,15 @@ fn labelled<'a>(line: Snippet<'a>, blanks: &Blanks) -> Option<(&'a str, Vec<Row<
 
 /// Whether a heading says that a goal follows, as opposed to a level that is so many moves from one.
 pub(super) fn introduces_goal(title: &str) -> bool {
+    // These count only in a short heading, or before a word such as `state`.
     const SHORT: [&str; 4] = ["end", "solved", "solution", "result"];
-    const ANY_LENGTH: [&str; 16] = [
-        "goal",
-        "target",
-        "final",
-        "desired",
-        "destination",
-        "goalstate",
-        "objetivo",
-        "meta",
-        "objectif",
-        "but",
-        "ziel",
-        "zielzustand",
-        "obiettivo",
-        "finale",
-        "docelowy",
-        "tujuan",
-    ];
+    const ENGLISH: [&str; 6] = ["goal", "target", "final", "desired", "destination", "goalstate"];
+    const FOREIGN: [&str; 10] =
+        ["objetivo", "meta", "objectif", "but", "ziel", "zielzustand", "obiettivo", "finale", "docelowy", "tujuan"];
     let title = title.to_lowercase();
     let all: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(40).collect();
-    let Some(at) = all.iter().position(|word| ANY_LENGTH.contains(word) || SHORT.contains(word)) else { return false };
+    let names_goal = |word: &&str| ENGLISH.contains(word) || FOREIGN.contains(word) || SHORT.contains(word);
+    let Some(at) = all.iter().position(names_goal) else { return false };
     let leads = all[..at].iter().all(|word| {
         ["the", "this", "is", "its", "here", "and", "expected", "estado", "el", "le", "der"].contains(word)
     });
@@ -253,9 +232,7 @@ pub(super) fn introduces_goal(title: &str) -> bool {
     match all[at] {
         "but" | "meta" | "solution" | "result" => all.len() == 1 || names_state,
         _ if all.len() <= 3 => true,
-        word => {
-            !names_start && (names_state || (ANY_LENGTH.contains(&word) && (leads || title.trim_end().ends_with(':'))))
-        }
+        word => !names_start && (names_state || (!SHORT.contains(&word) && (leads || title.trim_end().ends_with(':')))),
     }
 }
 

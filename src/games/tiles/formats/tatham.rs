@@ -42,12 +42,10 @@ fn moves(saved: &SavedGame<'_>, board: &Board) -> Result<Plan, ParseError> {
     let (mut row, mut col) = size.row_col(board.start().iter().position(|&tile| tile == BLANK).unwrap_or(0));
     let mut moves = Plan::default();
     for step in &saved.moves {
-        let place = step.text.strip_prefix('M').and_then(|place| place.split_once(','));
-        let place = place.and_then(|(x, y)| Some((y.parse::<usize>().ok()?, x.parse::<usize>().ok()?)));
-        let is_slide = |&(y, x): &(usize, usize)| y < size.rows && x < size.cols && (y == row) != (x == col);
-        let (y, x) = place
-            .filter(is_slide)
-            .ok_or_else(|| ParseError::new(step.span(), format!("{} is no slide on this board", quoted(step.text))))?;
+        let place = step.text.strip_prefix('M').and_then(|place| saved.row_col(place));
+        let Some((y, x)) = place.filter(|&(y, x)| (y == row) != (x == col)) else {
+            return Err(ParseError::new(step.span(), format!("{} is no slide on this board", quoted(step.text))));
+        };
         let direction = match (y < row, y > row, x < col) {
             (true, ..) => Direction::Up,
             (_, true, _) => Direction::Down,
