@@ -18,12 +18,10 @@ pub(super) struct Notations {
 impl Notations {
     pub(super) fn new(size: Size, settings: &Settings) -> Self {
         let words = ["n", "s", "w", "e"].map(str::to_owned).into_iter().zip(Direction::ALL).collect();
+        let with_compass = settings.over(&Settings { words, ..Settings::default() });
         Self {
             moves: MoveNotation::new(settings, NumberedMove::Counts),
-            compass: MoveNotation::new(
-                &settings.over(&Settings { words, ..Settings::default() }),
-                NumberedMove::Counts,
-            ),
+            compass: MoveNotation::new(&with_compass, NumberedMove::Counts),
             cells: CellNotation::new(Axes::new(size, settings), "cell", settings),
         }
     }

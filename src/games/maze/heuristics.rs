@@ -1,8 +1,7 @@
 //! The heuristics that courses set for mazes. None overestimates.
 
-use super::Board;
 use super::routes::Routes;
-use super::rules::cell_of;
+use super::{Board, cell_of};
 use crate::games::puzzle::HeuristicKind::Admissible;
 use crate::games::puzzle::{Estimator, Heuristic};
 

@@ -18,7 +18,7 @@ use crate::base::source::Snippet;
 use crate::base::text::COST;
 use crate::games::puzzle::{
     ActionSet, Coordinates, Declaration, Game, Instructions, Moves, Origin, ParsedLevel, PlanKind, Position, Puzzle,
-    Scene, Settings, SpacePosition, declare,
+    Scene, Settings, SpacePosition, declare, unpack_number,
 };
 use answers::Notations;
 use reader::ParsedMaze;
@@ -65,6 +65,11 @@ struct Board {
     goals: Vec<usize>,
     /// Whether there are several goals, and all must be visited.
     is_tour: bool,
+}
+
+/// Where the player stands in a state.
+fn cell_of(state: &[u16]) -> usize {
+    unpack_number(state) as usize
 }
 
 #[derive(Clone)]

@@ -2,17 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Board, MazePuzzle, heuristics};
+use super::{Board, MazePuzzle, cell_of, heuristics};
 use crate::base::grid::Direction;
 use crate::base::text::counted;
 use crate::games::puzzle::{
     CellChange, CellView, Estimator, Ground, Heuristic, Piece, Scene, SmallGame, Space, Step, Violation, pack_number,
-    unpack_number,
 };
-
-pub(super) fn cell_of(state: &[u16]) -> usize {
-    unpack_number(state) as usize
-}
 
 impl Board {
     /// The cell that way, unless it is a wall or off the board.
@@ -30,6 +25,11 @@ impl Board {
         (0..self.goals.len()).filter(move |goal| !self.is_tour || state[2 + goal / 16] >> (goal % 16) & 1 == 1)
     }
 
+    /// The cells that a tour must still visit. Another maze has none.
+    pub(super) fn unvisited(&self, state: &[u16]) -> impl Iterator<Item = usize> {
+        self.goals_left(state).take_while(|_| self.is_tour).map(|goal| self.goals[goal])
+    }
+
     /// A tour's goals come and go, so they are left out.
     pub(super) fn picture(&self) -> Scene {
         let view = |&cost: &Option<u16>| match cost {
@@ -38,10 +38,9 @@ impl Board {
             weight => CellView { ground: Ground::Rough, piece: None, weight },
         };
         let mut scene = Scene::new(self.size, self.costs.iter().map(view).collect());
-        self.goals
-            .iter()
-            .filter(|_| !self.is_tour)
-            .for_each(|&goal| scene.cells[goal] = CellView::new(Ground::Goal, None));
+        for &goal in self.goals.iter().filter(|_| !self.is_tour) {
+            scene.cells[goal] = CellView::new(Ground::Goal, None);
+        }
         scene
     }
 }
@@ -49,10 +48,8 @@ impl Board {
 impl Space for MazePuzzle {
     fn start(&self) -> Vec<u16> {
         let goals = self.board.goals.chunks(16).filter(|_| self.board.is_tour);
-        pack_number(self.board.start as u32)
-            .into_iter()
-            .chain(goals.map(|goals| u16::MAX >> (16 - goals.len())))
-            .collect()
+        let all_left = goals.map(|goals| u16::MAX >> (16 - goals.len()));
+        pack_number(self.board.start as u32).into_iter().chain(all_left).collect()
     }
 
     fn is_goal(&self, state: &[u16]) -> bool {
@@ -63,9 +60,8 @@ impl Space for MazePuzzle {
     }
 
     fn actions(&self, state: &[u16], into: &mut Vec<Step>) {
-        into.extend(
-            Direction::ALL.into_iter().filter(|&way| self.board.exit(cell_of(state), way).is_some()).map(Step::going),
-        );
+        let is_open = |&way: &Direction| self.board.exit(cell_of(state), way).is_some();
+        into.extend(Direction::ALL.into_iter().filter(is_open).map(Step::going));
     }
 
     fn apply(&self, state: &mut [u16], step: Step) -> u64 {
@@ -95,12 +91,8 @@ impl Space for MazePuzzle {
 
     /// The row and column of the cell, and on a tour those of each goal that is left.
     fn numbers(&self, state: &[u16]) -> Vec<usize> {
-        let left = self.board.goals_left(state).take_while(|_| self.board.is_tour).map(|goal| self.board.goals[goal]);
-        [cell_of(state)]
-            .into_iter()
-            .chain(left)
-            .flat_map(|cell| <[usize; 2]>::from(self.board.size.row_col(cell)))
-            .collect()
+        let cells = [cell_of(state)].into_iter().chain(self.board.unvisited(state));
+        cells.flat_map(|cell| <[usize; 2]>::from(self.board.size.row_col(cell))).collect()
     }
 
     fn attributes(&self) -> Value {
@@ -116,8 +108,7 @@ impl SmallGame for MazePuzzle {
     }
 
     fn pieces(&self, state: &[u16]) -> Vec<CellChange> {
-        let left = self.board.goals_left(state).take_while(|_| self.board.is_tour);
-        let goals = left.map(|goal| (self.board.goals[goal], CellView::new(Ground::Goal, None)));
+        let goals = self.board.unvisited(state).map(|goal| (goal, CellView::new(Ground::Goal, None)));
         let player = CellView::new(self.picture.cells[cell_of(state)].ground, Some(Piece::Player));
         goals.chain([(cell_of(state), player)]).collect()
     }
@@ -135,7 +126,7 @@ impl SmallGame for MazePuzzle {
         if !self.board.is_tour {
             return Violation::new("the player on no goal", [cell_of(state)]);
         }
-        let left: Vec<usize> = self.board.goals_left(state).map(|goal| self.board.goals[goal]).collect();
+        let left: Vec<usize> = self.board.unvisited(state).collect();
         Violation::new(format!("{} not visited", counted(left.len(), "goal")), left)
     }
 }

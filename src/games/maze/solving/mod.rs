@@ -10,8 +10,7 @@ mod tests;
 mod tour;
 
 use super::routes::Routes;
-use super::rules::cell_of;
-use super::{Maze, MazePuzzle};
+use super::{Maze, MazePuzzle, cell_of};
 use crate::base::resources::{Budget, Meter};
 use crate::games::puzzle::{
     Effort, Facts, GameTools, Generator, LevelRequest, Measure, Oracle, SearchResult, Solvable, Space, SpaceOracle,
@@ -55,7 +54,7 @@ impl Solvable for MazePuzzle {
         // Where the solver proved nothing, a short search will not either.
         let nodes = optimum.map_or(0, |_| if effort == Effort::Quick { 50_000 } else { 200_000 });
         let solve = move |state: &[u16]| {
-            let goals: Vec<usize> = board.goals_left(state).map(|goal| board.goals[goal]).collect();
+            let goals: Vec<usize> = board.unvisited(state).collect();
             cheapest_tour(&board, cell_of(state), &goals, &mut Meter::counted(nodes))
         };
         Box::new(SpaceOracle::solving(space, optimum, Box::new(solve)))
