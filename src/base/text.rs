@@ -71,6 +71,11 @@ pub(crate) fn closest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str
         .map(|(_, choice)| choice)
 }
 
+/// A question that names the [`closest`] choice.
+pub(crate) fn did_you_mean<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, choices).map(|guess| format!("did you mean `{guess}`?"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,8 +3,8 @@
 //! Work stealing was turned down here: a thread that waits inside one level's search would pick up
 //! another whole level, and overrun the first one's time limit.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 #[derive(Debug)]
@@ -51,24 +51,27 @@ impl Cores {
 
     /// Does `work` on every item, on as many cores as are spare, and keeps the items' order.
     pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let next = AtomicUsize::new(0);
-        let done = Mutex::new(Vec::with_capacity(items.len()));
-        let working = AtomicUsize::new(1);
+        let results: Vec<Mutex<Option<R>>> = items.iter().map(|_| Mutex::new(None)).collect();
+        self.for_each_index(items.len(), &|index| {
+            let result = work(&items[index]);
+            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        });
+        results.into_iter().filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner)).collect()
+    }
+
+    /// It is not generic, so that the code that starts threads is compiled once.
+    fn for_each_index(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        let (next, working) = (AtomicUsize::new(0), AtomicUsize::new(1));
         let drain = || {
-            let mut mine = Vec::new();
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(item) = items.get(index) else { break };
-                mine.push((index, work(item)));
-            }
-            done.lock().unwrap_or_else(|poison| poison.into_inner()).append(&mut mine);
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            indices.take_while(|&index| index < count).for_each(work);
             // Whoever finishes last keeps a core for the caller; the others' go to running searches.
             if working.fetch_sub(1, Ordering::Relaxed) > 1 {
                 drop(Core(self));
             }
         };
         thread::scope(|scope| {
-            for core in std::iter::from_fn(|| self.borrow()).take(items.len().saturating_sub(1)) {
+            for core in std::iter::from_fn(|| self.borrow()).take(count.saturating_sub(1)) {
                 working.fetch_add(1, Ordering::Relaxed);
                 match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain) {
                     Ok(_) => std::mem::forget(core),
@@ -80,9 +83,6 @@ impl Cores {
             }
             drain();
         });
-        let mut done = done.into_inner().unwrap_or_else(|poison| poison.into_inner());
-        done.sort_unstable_by_key(|&(index, _)| index);
-        done.into_iter().map(|(_, result)| result).collect()
     }
 }
 

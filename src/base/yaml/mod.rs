@@ -6,6 +6,7 @@
 mod lenient;
 mod locate;
 mod precheck;
+mod scalar;
 
 use std::cell::Cell;
 use std::fmt;
@@ -15,10 +16,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Source, Span};
-use crate::base::text::{closest, listed, quoted};
+use crate::base::text::{did_you_mean, listed, quoted};
 use lenient::Lenient;
 pub(crate) use locate::Step;
 use precheck::Precheck;
+pub(crate) use scalar::Scalar;
 
 const DEEPEST_BRACKETS: usize = 256;
 
@@ -40,7 +42,7 @@ pub(crate) fn read<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic
     let room = room_for(source);
     Precheck(&room)
         .deserialize(document())
-        .and_then(|_| T::deserialize(Lenient(document())))
+        .and_then(|()| T::deserialize(Lenient(document())))
         .map_err(|error| explain(source, &error))
 }
 
@@ -49,7 +51,7 @@ pub(crate) fn read_documents<T: DeserializeOwned>(source: &Source) -> Result<Vec
     let documents = || serde_yaml::Deserializer::from_str(source.text());
     let room = room_for(source);
     documents()
-        .try_for_each(|document| Precheck(&room).deserialize(document).map(drop))
+        .try_for_each(|document| Precheck(&room).deserialize(document))
         .and_then(|()| documents().map(T::deserialize).collect())
         .map_err(|error| explain(source, &error))
 }
@@ -107,10 +109,8 @@ fn explain(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
     for (cue, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
         if let Some((typed, expected)) = message.split_once(cue).and_then(|(_, rest)| rest.split_once("`, ")) {
             let choices = || expected.split('`').skip(1).step_by(2);
-            let help = match closest(typed, choices()) {
-                Some(choice) => format!("did you mean `{choice}`?"),
-                None => format!("the {noun}s here are {}", listed(choices(), 30)),
-            };
+            let help = did_you_mean(typed, choices());
+            let help = help.unwrap_or_else(|| format!("the {noun}s here are {}", listed(choices(), 30)));
             return Diagnostic::at(source, span, format!("unknown {noun} {}", quoted(typed))).help(help);
         }
     }
@@ -129,21 +129,7 @@ pub(crate) fn parsed<'de, D: de::Deserializer<'de>, T>(
     deserializer: D,
     parse: fn(&str) -> Result<T, String>,
 ) -> Result<T, D::Error> {
-    struct Parser<T>(fn(&str) -> Result<T, String>);
-
-    impl<T> Visitor<'_> for Parser<T> {
-        type Value = T;
-
-        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("a single value")
-        }
-
-        fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-            self.0(text).map_err(E::custom)
-        }
-    }
-
-    deserializer.deserialize_str(Parser(parse))
+    Scalar { expected: "a single value", parse }.deserialize(deserializer)
 }
 
 /// A list that may also be written as its only item.
