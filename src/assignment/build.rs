@@ -34,6 +34,8 @@ impl Assignment {
             spec.run.get_or_insert_default();
         }
         let at = |text: &str, message: &str| Diagnostic::at(source, source.find(text), message);
+        let locate = |(text, fault): (String, Diagnostic)| Diagnostic { help: fault.help, ..at(&text, &fault.message) };
+        let parts = spec.parts.as_deref().unwrap_or_default();
         let folder = path.parent().unwrap_or(Path::new(""));
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let files = Some(Arc::new(SpecFiles { spec_name: name.clone(), read: store.reader(folder) }));
@@ -50,11 +52,10 @@ impl Assignment {
         });
         let mut tasks: Vec<Task> = Errors::gather(tasks)?.into_iter().flatten().collect();
         builder.warnings.extend(hide_copies(&mut tasks));
-        if tasks.is_empty() && spec.parts.as_ref().is_none_or(Vec::is_empty) {
+        if tasks.is_empty() && parts.is_empty() {
             return Err(at("levels", "the list of levels is empty or missing").into());
         }
-        if !tasks.is_empty() && spec.parts.as_ref().is_some_and(|it| !it.is_empty() && !it.iter().any(Part::has_levels))
-        {
+        if !tasks.is_empty() && !parts.is_empty() && !parts.iter().any(Part::has_levels) {
             let warning = at("levels", "no part is graded on the levels");
             builder.warnings.push(warning.help("to grade plans for them, add a part such as `{id: plans}`"));
         }
@@ -67,50 +68,38 @@ impl Assignment {
             for (key, value) in declared {
                 let mut own = forms.iter().filter(|form| form.key == key);
                 if let Some(form) = own.clone().next().filter(|_| own.all(|form| (form.check)(value).is_err())) {
-                    return Err(at(key, &format!("these `{key}` are for another game, and apply to no level"))
-                        .help(form.help)
-                        .into());
+                    let fault = at(key, &format!("these `{key}` are for another game, and apply to no level"));
+                    return Err(fault.help(form.help).into());
                 }
             }
         }
         builder.warnings.extend(spec.due.as_ref().and_then(ZonedTime::warning).map(|message| at("due", &message)));
         let blame = |task: &Task, message: String| {
-            at(
-                spec.levels.get(task.entry).filter(|_| task.has_board()).map_or(&task.level_id, |entry| &entry.path),
-                &message,
-            )
+            let entry = spec.levels.get(task.entry).filter(|_| task.has_board());
+            at(entry.map_or(&task.level_id, |entry| &entry.path), &message)
         };
-        let mut tasks = match spec.parts.as_deref().filter(|parts| !parts.is_empty()) {
-            Some(parts) => parts::tasks(parts, &tasks, &names(&tasks, blame)?, spec.points.unwrap_or(DEFAULT_POINTS))
-                .map_err(|(text, error)| Diagnostic { help: error.help, ..at(&text, &error.message) })?,
-            None => tasks,
-        };
+        if !parts.is_empty() {
+            let points = spec.points.unwrap_or(DEFAULT_POINTS);
+            tasks = parts::tasks(parts, &tasks, &names(&tasks, blame)?, points).map_err(locate)?;
+        }
         for task in &mut tasks {
             let old = std::mem::take(&mut task.earlier).into_iter();
             task.earlier = old.map(|old| Task { boards: old.boards, par: None, ..task.clone() }).collect();
         }
-        let of_parts = spec.parts.iter().flatten().filter_map(|part| part.scoring.as_ref());
+        let of_parts = parts.iter().filter_map(|part| part.scoring.as_ref());
         let bands = spec.scoring.iter().chain(of_parts).flat_map(|scoring| scoring.unreachable_bands());
         builder.warnings.extend(bands.map(|(message, help)| at("within", &message).help(help)));
         // These checks ask what each game can search. A kit's spec passed them when it was packed.
         #[cfg(not(target_family = "wasm"))]
-        {
-            let located =
-                |(text, fault): (String, Diagnostic)| Diagnostic { help: fault.help, ..at(&text, &fault.message) };
-            Errors::unless_empty(parts::part_faults(&spec, &tasks).into_iter().map(located).collect())?;
-        }
+        Errors::unless_empty(parts::part_faults(&spec, &tasks).into_iter().map(locate).collect())?;
+        let (grace, penalty) = (spec.grace.unwrap_or_default(), spec.late_penalty);
         let deadline = match &spec.due {
-            Some(due) => {
-                Some(Deadline { due: due.clone(), grace: spec.grace.unwrap_or_default(), penalty: spec.late_penalty })
-            }
-            None if spec.late_penalty.is_some() => {
-                return Err(at("late_penalty", "a late penalty needs `due`").into());
-            }
-            None if spec.grace.is_some() => {
-                return Err(at("grace", "a grace period needs `due`").into());
-            }
+            Some(due) => Some(Deadline { due: due.clone(), grace, penalty }),
+            None if penalty.is_some() => return Err(at("late_penalty", "a late penalty needs `due`").into()),
+            None if spec.grace.is_some() => return Err(at("grace", "a grace period needs `due`").into()),
             None => None,
         };
+        let marked_files = parts.iter().filter_map(|part| part.file.as_ref());
         Ok(Self {
             name,
             title: spec.title.clone(),
@@ -119,8 +108,7 @@ impl Assignment {
             scoring: spec.scoring.clone().unwrap_or_default(),
             feedback: spec.feedback.unwrap_or_default(),
             reveal: spec.reveal.unwrap_or_default(),
-            ignore: (spec.parts.iter().flatten().filter_map(|part| part.file.as_ref()))
-                .fold(spec.ignore.clone().unwrap_or_default(), FileGlobs::with_narrow),
+            ignore: marked_files.fold(spec.ignore.clone().unwrap_or_default(), FileGlobs::with_narrow),
             deadline,
             warnings: builder.warnings,
             origin: Some((path.to_owned(), spec)),
@@ -131,29 +119,13 @@ impl Assignment {
         let task = |level: Level| Task {
             id: level.id.clone(),
             level_id: level.id.clone(),
-            part: None,
             points: DEFAULT_POINTS,
-            par: None,
-            hidden: false,
-            is_level_hidden: false,
             boards: Boards::Shared(Arc::new(level)),
-            earlier: Vec::new(),
-            entry: 0,
+            ..Task::default()
         };
         let tasks: Vec<Task> = levels.into_iter().map(task).collect();
-        Ok(Self {
-            name,
-            title: None,
-            origin: None,
-            names: names(&tasks, |task, message| Diagnostic::about(first_file(task), message))?,
-            tasks,
-            scoring: Default::default(),
-            feedback: Default::default(),
-            reveal: Default::default(),
-            ignore: Default::default(),
-            deadline: None,
-            warnings,
-        })
+        let names = names(&tasks, |task, message| Diagnostic::about(first_file(task), message))?;
+        Ok(Self { name, names, tasks, warnings, ..Self::default() })
     }
 }
 
@@ -172,11 +144,8 @@ fn hide_copies(tasks: &mut [Task]) -> Vec<Diagnostic> {
     };
     let hide = |task: &mut Task| {
         (task.hidden, task.is_level_hidden) = (true, true);
-        Diagnostic::about(
-            first_file(task),
-            format!("the level {} has the board of a hidden level, so it is hidden too", task.id),
-        )
-        .help("list each board once in the spec, or it is graded twice")
+        let message = format!("the level {} has the board of a hidden level, so it is hidden too", task.id);
+        Diagnostic::about(first_file(task), message).help("list each board once in the spec, or it is graded twice")
     };
     tasks.iter_mut().filter(is_copy).map(hide).collect()
 }

@@ -1,15 +1,16 @@
 //! Globs for files that students hand in, as under `ignore` and a rubric's `file`.
 
 use glob::{MatchOptions, Pattern};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::names::ANSWER_EXTENSIONS;
 use crate::base::yaml;
 
 /// One glob or several. Letter case does not matter.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct FileGlobs(Vec<Glob>);
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(transparent)]
+pub(crate) struct FileGlobs(#[serde(deserialize_with = "yaml::one_or_many")] Vec<Glob>);
 
 impl FileGlobs {
     /// Adds the globs of `other`, but not one such as `*.txt`, which would take answers of any name away.
@@ -35,16 +36,12 @@ impl FileGlobs {
     }
 }
 
-impl<'de> Deserialize<'de> for FileGlobs {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::one_or_many(deserializer).map(Self)
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
 struct Glob {
     written: String,
     /// For a file, and for what lies under a folder.
+    #[serde(skip)]
     patterns: [Pattern; 2],
 }
 
@@ -57,12 +54,6 @@ impl<'de> Deserialize<'de> for Glob {
             let patterns = [pattern(format!("**/{name}"))?, pattern(format!("**/{name}/**"))?];
             Ok(Self { written: written.to_owned(), patterns })
         })
-    }
-}
-
-impl Serialize for Glob {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.written)
     }
 }
 

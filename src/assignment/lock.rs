@@ -6,15 +6,14 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::{Bounds, Status};
-use crate::assignment::{ExpansionLimits, Level};
+use crate::assignment::{Bounds, ExpansionLimits, Level, Status};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Source;
 
 /// Format 2 added `solver` and `expansions` to each level.
 const FORMAT: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LockFile {
     format: u32,
@@ -22,7 +21,7 @@ struct LockFile {
     levels: Vec<Record>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Record {
     level: String,

@@ -51,6 +51,7 @@ cfg_if::cfg_if! {
 }
 
 /// A spec with its levels loaded and valid.
+#[derive(Default)]
 pub(crate) struct Assignment {
     pub(crate) name: String,
     pub(crate) title: Option<String>,
@@ -68,7 +69,7 @@ pub(crate) struct Assignment {
 }
 
 /// One column of the grade sheet: a level, one part on a level, or a row of a part that has no levels.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Task {
     /// Unique in the assignment, and the name of the file that answers it: see [`Task::id_of`].
     pub(crate) id: String,
@@ -87,12 +88,13 @@ pub(crate) struct Task {
     pub(crate) entry: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) enum Boards {
     Shared(Arc<Level>),
     /// A level for each student, by the name in its path. There is at least one.
     Personal(BTreeMap<String, Arc<Level>>),
     /// The task is a trial, a part's tests, or a row of a rubric. Its `level_id` names no level, and its `entry` is 0.
+    #[default]
     None,
 }
 

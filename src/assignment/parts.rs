@@ -18,10 +18,10 @@ pub(crate) use rubric::Rubric;
 pub(crate) use tests::Tests;
 pub(crate) use trials::{Trial, Trials};
 
-use super::{Assignment, Boards, FileGlobs, Level, Names, Scoring, Task, run};
+use super::{Assignment, FileGlobs, Level, Names, Scoring, Task, run};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
-use crate::base::text::closest;
+use crate::base::text::did_you_mean;
 use crate::games::puzzle::Pattern;
 
 cfg_if::cfg_if! {
@@ -134,12 +134,10 @@ impl Assignment {
 
     /// The heuristics that bands on this level name.
     pub(crate) fn band_heuristics(&self, level: &Level) -> BTreeSet<&str> {
-        let banded = self
-            .tasks
-            .iter()
-            .filter_map(|task| Some((task, task.part.as_ref().filter(|part| !part.expanded.is_empty())?)));
-        let own = banded.filter(|(task, _)| task.versions().flat_map(Task::levels).any(|own| own.hash == level.hash));
-        own.flat_map(|(_, part)| part.band_heuristics()).collect()
+        let is_on_level = |task: &Task| task.versions().flat_map(Task::levels).any(|own| own.hash == level.hash);
+        let banded = self.tasks.iter().filter(|task| task.part.as_ref().is_some_and(|part| !part.expanded.is_empty()));
+        let parts = banded.filter(|task| is_on_level(task)).filter_map(|task| task.part.as_deref());
+        parts.flat_map(Part::band_heuristics).collect()
     }
 }
 
@@ -216,12 +214,8 @@ pub(super) fn tasks(
             level_id: name.to_owned(),
             part: Some(part.clone()),
             points: own_points.or(part.points).unwrap_or(points),
-            par: None,
             hidden: part.hidden == Some(true),
-            is_level_hidden: false,
-            boards: Boards::None,
-            earlier: Vec::new(),
-            entry: 0,
+            ..Task::default()
         };
         if !part.has_levels() {
             match &part.rubric {
@@ -236,7 +230,7 @@ pub(super) fn tasks(
         }
         let find = |id: &String| {
             names.exact(id).ok_or_else(|| {
-                let help = closest(id, names.ids()).map(|guess| format!("did you mean `{guess}`?"));
+                let help = did_you_mean(id, names.ids());
                 let message = format!("the part `{}` names `{id}`, which is no level of this spec", part.id);
                 (id.clone(), Diagnostic { help, ..Diagnostic::new(message) })
             })

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::STUDENT;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::sorting::Sorting;
 
 /// `FILE`, `FILE:N` or `FILE:N-M`.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ pub(super) fn students_with_files(folder: &Path, pattern: &str) -> Result<Vec<St
     let student =
         |path: &PathBuf| Some(shape.captures(path.iter().nth_back(from_end)?.to_str()?)?.get(1)?.as_str().to_owned());
     let mut students: Vec<String> = paths.iter().filter_map(student).collect();
-    students.sort();
+    students.order();
     students.dedup();
     if students.is_empty() { Err(Diagnostic::new("no student has a file at this path")) } else { Ok(students) }
 }

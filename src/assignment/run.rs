@@ -7,7 +7,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::text::{closest, listed};
-use crate::base::yaml;
+use crate::base::yaml::{self, Scalar};
 
 cfg_if::cfg_if! {
     if #[cfg(not(target_family = "wasm"))] {
@@ -19,68 +19,66 @@ cfg_if::cfg_if! {
 
 /// How `grade run` builds and starts each student's program. No shell is involved.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, default)]
 pub(crate) struct Program {
     /// A command to run once in the student's folder, such as `[make]`.
-    #[serde(default, deserialize_with = "build", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "optional_command", skip_serializing_if = "Vec::is_empty")]
     pub(crate) build: Vec<String>,
     /// The program and its arguments. Without `{level}` the board is on stdin; without `{plan}` the answer is stdout.
-    #[serde(default, deserialize_with = "command", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "command", skip_serializing_if = "Vec::is_empty")]
     #[schemars(length(min = 1))]
     pub(crate) command: Vec<String>,
     /// CPU seconds for each level. The wall clock gets three times that.
-    #[serde(default = "time_limit", deserialize_with = "seconds")]
+    #[serde(deserialize_with = "seconds")]
     pub(crate) time_limit: f64,
     /// Megabytes of resident memory, for all of the program's processes together.
-    #[serde(default = "memory_limit", deserialize_with = "megabytes")]
+    #[serde(deserialize_with = "megabytes")]
     pub(crate) memory_limit: u32,
     /// Megabytes that a run may add to its folder and its temporary files. The default is 1024.
-    #[serde(default, deserialize_with = "some_megabytes", skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "some_megabytes", skip_serializing_if = "Option::is_none")]
     pub(crate) disk_limit: Option<u32>,
     /// CPU seconds for the build.
-    #[serde(default = "build_time_limit", deserialize_with = "seconds")]
+    #[serde(deserialize_with = "seconds")]
     pub(crate) build_time_limit: f64,
     /// A prefix for the build and the command, which takes the place of grade's confinement. `{folder}` is the student's folder.
-    #[serde(default, deserialize_with = "wrapper", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "optional_command", skip_serializing_if = "Vec::is_empty")]
     pub(crate) wrapper: Vec<String>,
     /// Environment variables, beyond the few that every program gets.
-    #[serde(default, deserialize_with = "variables", skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(deserialize_with = "variables", skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) env: BTreeMap<String, String>,
     /// The student's Python module, whose functions the parts name. A notebook of that name serves too.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) python: Option<String>,
     /// The Python that runs it. The default is `python3`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) interpreter: Option<String>,
     /// The instructor's files and folders, by paths relative to the spec. They replace a student's of the same name.
-    #[serde(default, deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
     pub(crate) files: Vec<String>,
     /// More files and folders that confined programs may read, by paths relative to the spec.
-    #[serde(default, deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
     pub(crate) readable: Vec<String>,
     /// In place of `build` and `command`: the Java class to run, in whatever package, with the level's path as its argument.
-    #[serde(default, deserialize_with = "class", skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "class", skip_serializing_if = "Option::is_none")]
     pub(crate) java: Option<String>,
 }
 
 impl Default for Program {
     fn default() -> Self {
-        let (time_limit, memory_limit, build_time_limit) = (time_limit(), memory_limit(), build_time_limit());
-        let (build, command, disk_limit, wrapper, env, python, interpreter, files, readable, java) = Default::default();
         Self {
-            build,
-            command,
-            time_limit,
-            memory_limit,
-            disk_limit,
-            build_time_limit,
-            wrapper,
-            env,
-            python,
-            interpreter,
-            files,
-            readable,
-            java,
+            build: Vec::new(),
+            command: Vec::new(),
+            time_limit: 10.0,
+            memory_limit: 1024,
+            disk_limit: None,
+            build_time_limit: 120.0,
+            wrapper: Vec::new(),
+            env: BTreeMap::new(),
+            python: None,
+            interpreter: None,
+            files: Vec::new(),
+            readable: Vec::new(),
+            java: None,
         }
     }
 }
@@ -105,18 +103,6 @@ impl Program {
     pub(crate) fn interpreter(&self) -> &str {
         self.interpreter.as_deref().unwrap_or("python3")
     }
-}
-
-fn time_limit() -> f64 {
-    10.0
-}
-
-fn memory_limit() -> u32 {
-    1024
-}
-
-fn build_time_limit() -> f64 {
-    120.0
 }
 
 fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
@@ -150,12 +136,8 @@ fn class<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D
     })
 }
 
-fn build<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+fn optional_command<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     deserializer.deserialize_any(Words { slots: &[Program::FOLDER], may_be_empty: true })
-}
-
-fn wrapper<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    build(deserializer)
 }
 
 pub(super) fn command<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
@@ -210,9 +192,13 @@ impl<'de> Visitor<'de> for Words {
         out.write_str(r#"a list of words, as in [python3, solve.py, "{level}"]"#)
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<String>, A::Error> {
-        let words = Vec::<Word>::deserialize(de::value::SeqAccessDeserializer::new(items))?;
-        let words: Vec<String> = words.into_iter().map(|Word(word)| word).collect();
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Vec<String>, A::Error> {
+        // YAML reads a bare `{level}` as a map.
+        let expected = r#"a word; put braces in quotes, as in "{level}""#;
+        let mut words = Vec::new();
+        while let Some(word) = items.next_element_seed(Scalar { expected, parse: |word: &str| Ok(word.to_owned()) })? {
+            words.push(word);
+        }
         if words.first().map_or(!self.may_be_empty, String::is_empty) {
             return Err(de::Error::custom("the first word must name a program"));
         }
@@ -220,28 +206,5 @@ impl<'de> Visitor<'de> for Words {
             Some(fault) => Err(de::Error::custom(fault)),
             None => Ok(words),
         }
-    }
-}
-
-struct Word(String);
-
-impl<'de> Deserialize<'de> for Word {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Text;
-
-        impl Visitor<'_> for Text {
-            type Value = Word;
-
-            // YAML reads a bare `{level}` as a map.
-            fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                out.write_str(r#"a word; put braces in quotes, as in "{level}""#)
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Word, E> {
-                Ok(Word(text.to_owned()))
-            }
-        }
-
-        deserializer.deserialize_str(Text)
     }
 }

@@ -5,7 +5,8 @@ mod game_keys;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{self, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -91,13 +92,15 @@ macro_rules! with_rule_keys {
             }
         }
     };
-    (@declare $(#[$meta:meta])* $name:ident { $($required:tt)* } { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
+    (@declare $(#[$meta:meta])* $name:ident
+        { $($(#[$attribute:meta])* $field:ident: $field_kind:ty,)* }
+        { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
         #[serde(deny_unknown_fields, remote = "Self")]
         #[schemars(!remote)]
         pub(crate) struct $name {
-            $($required)*
+            $($(#[$attribute])* pub(crate) $field: $field_kind,)*
             $($(#[$doc])* #[serde(default, skip_serializing_if = "Option::is_none")] pub(crate) $key: Option<$kind>,)*
             /// The settings that games declare.
             #[serde(flatten, skip_deserializing)]
@@ -106,10 +109,10 @@ macro_rules! with_rule_keys {
         }
 
         // With `remote`, the derives make inherent functions, which these wrap.
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let mut declared = BTreeMap::new();
-                let own = Self::deserialize(Splitter::new(deserializer, &mut declared))?;
+        impl $name {
+            fn from_map<'de, A: MapAccess<'de>>(entries: A) -> Result<Self, A::Error> {
+                let (fields, mut declared) = (&[$(stringify!($field),)* $(stringify!($key),)*], BTreeMap::new());
+                let own = Self::deserialize(MapAccessDeserializer::new(Splitter { entries, fields, found: &mut declared }))?;
                 Ok(Self { declared, ..own })
             }
         }
@@ -126,12 +129,12 @@ with_rule_keys! {
     /// An assignment for `grade`.
     struct Spec {
         /// The levels, by paths relative to this file.
-        #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+        #[serde(default, deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
         #[schemars(schema_with = "super::schema::levels")]
-        pub(crate) levels: Vec<LevelEntry>,
+        levels: Vec<LevelEntry>,
         /// Files and folders that the kit gives students to start from, by paths relative to this file.
         #[serde(default, deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
-        pub(crate) skeleton: Vec<String>,
+        skeleton: Vec<String>,
     } optional {
         /// The heading of the reports.
         title: String,
@@ -160,10 +163,10 @@ with_rule_keys! {
     /// One or more levels, and what is special about them.
     struct LevelEntry {
         /// A file, a glob, `FILE:N` or `FILE:N-M`. `{student}` stands for each student's id.
-        pub(crate) path: String,
+        path: String,
         /// Versions that students had before a correction. A plan is graded on the one where it scores most.
         #[serde(default, deserialize_with = "yaml::one_or_many", skip_serializing_if = "Vec::is_empty")]
-        pub(crate) earlier: Vec<String>,
+        earlier: Vec<String>,
     } optional {
         /// The level's name, in place of its file's.
         id: String,
@@ -193,15 +196,29 @@ impl Spec {
     }
 }
 
-fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<LevelEntry>, D::Error> {
-    Ok(yaml::one_or_many(deserializer)?.into_iter().map(|PathOrEntry(entry)| entry).collect())
+impl<'de> Deserialize<'de> for Spec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(SpecVisitor)
+    }
 }
 
-struct PathOrEntry(LevelEntry);
+struct SpecVisitor;
 
-impl<'de> Deserialize<'de> for PathOrEntry {
+impl<'de> Visitor<'de> for SpecVisitor {
+    type Value = Spec;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("struct Spec")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Spec, A::Error> {
+        Spec::from_map(map)
+    }
+}
+
+impl<'de> Deserialize<'de> for LevelEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EntryVisitor).map(Self)
+        deserializer.deserialize_any(EntryVisitor)
     }
 }
 
@@ -218,8 +235,8 @@ impl<'de> Visitor<'de> for EntryVisitor {
         Ok(LevelEntry { path: path.to_owned(), ..LevelEntry::default() })
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<LevelEntry, A::Error> {
-        Deserialize::deserialize(de::value::MapAccessDeserializer::new(map))
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<LevelEntry, A::Error> {
+        LevelEntry::from_map(map)
     }
 }
 

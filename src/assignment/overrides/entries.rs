@@ -4,7 +4,6 @@ use serde::{Deserialize, Deserializer};
 use unicode_normalization::UnicodeNormalization;
 
 use super::concern::Concern;
-use super::faults::Spot;
 use crate::assignment::{Period, ZonedTime};
 use crate::base::points::Points;
 use crate::base::yaml;
@@ -187,6 +186,25 @@ pub(crate) fn names_file(given: &str, path: &str) -> bool {
     let composed = |text: &str| text.nfc().map(|c| if c == '\\' { '/' } else { c }).collect::<String>();
     let (given, path) = (composed(given), composed(path));
     path.strip_suffix(given.trim_start_matches("./")).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+/// One key of one entry.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub(super) list: &'static str,
+    pub(super) entry: usize,
+    pub(super) key: &'static str,
+}
+
+impl Spot {
+    /// Each entry of a list, with the spot of its `student`.
+    pub(super) fn each<T>(list: &'static str, entries: impl IntoIterator<Item = T>) -> impl Iterator<Item = (Self, T)> {
+        entries.into_iter().enumerate().map(move |(entry, own)| (Self { list, entry, key: "student" }, own))
+    }
+
+    pub(super) fn key(self, key: &'static str) -> Self {
+        Self { key, ..self }
+    }
 }
 
 impl Lists {

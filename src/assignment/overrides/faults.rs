@@ -2,31 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::entries::{Extension, GivenLateness, Lists};
+use super::entries::{Extension, GivenLateness, Lists, Spot};
 use crate::assignment::{Assignment, Names, Task};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::source::Source;
-use crate::base::text::{closest, listed};
+use crate::base::text::{did_you_mean, listed};
 use crate::base::yaml::{self, Step};
-
-/// One key of one entry.
-#[derive(Clone, Copy)]
-pub(super) struct Spot {
-    list: &'static str,
-    entry: usize,
-    key: &'static str,
-}
-
-impl Spot {
-    /// Each entry of a list, with the spot of its `student`.
-    pub(super) fn each<T>(list: &'static str, entries: impl IntoIterator<Item = T>) -> impl Iterator<Item = (Self, T)> {
-        entries.into_iter().enumerate().map(move |(entry, own)| (Self { list, entry, key: "student" }, own))
-    }
-
-    pub(super) fn key(self, key: &'static str) -> Self {
-        Self { key, ..self }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Faults(pub(super) Vec<(Spot, Diagnostic)>);
@@ -163,7 +144,7 @@ impl Resolver<'_> {
             let fits = |task: &Task| id_of(task).is_some_and(|id| name.exact(id).is_some());
             let all = &self.assignment.tasks;
             if !all.iter().any(fits) {
-                let help = closest(wanted, all.iter().filter_map(id_of)).map(|id| format!("did you mean `{id}`?"));
+                let help = did_you_mean(wanted, all.iter().filter_map(id_of));
                 let fault = Diagnostic { help, ..Diagnostic::new(format!("unknown {what} `{wanted}`")) };
                 self.faults.add(spot.key(what), fault);
                 return Some(Vec::new());

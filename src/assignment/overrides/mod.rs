@@ -25,7 +25,7 @@ use super::Assignment;
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::points::Points;
 use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{closest, listed};
+use crate::base::text::{did_you_mean, listed};
 use crate::base::yaml;
 
 #[derive(Clone, Default)]
@@ -75,11 +75,9 @@ impl Overrides {
                 [] if !is_whole_class => {}
                 [] => {
                     // A guess costs a pass over the class, so only the first few get one.
-                    let guess = closest(id, students.iter().map(|&(id, _)| id).take_while(|_| faults.0.len() < 10));
-                    let help = guess.map_or_else(
-                        || "someone who handed in nothing is known only with --roster".to_owned(),
-                        |guess| format!("did you mean `{guess}`?"),
-                    );
+                    let ids = students.iter().map(|&(id, _)| id).take_while(|_| faults.0.len() < 10);
+                    let guess = did_you_mean(id, ids);
+                    let help = guess.as_deref().unwrap_or("someone who handed in nothing is known only with --roster");
                     faults.add(spot, Diagnostic::new(format!("unknown student `{id}`")).help(help));
                 }
                 several => {

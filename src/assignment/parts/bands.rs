@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::assignment::Amount;
+use crate::assignment::scoring::share;
 use crate::base::yaml;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -35,14 +36,6 @@ impl<'de> Deserialize<'de> for Within {
             Err(_) => Err(format!("`{text}` is neither a whole number of states nor the name of a heuristic")),
         })
     }
-}
-
-fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    yaml::parsed(deserializer, |text| {
-        let number = text.trim_end_matches('%').trim().parse::<f64>().ok();
-        let share = number.map(|number| if text.ends_with('%') { number / 100.0 } else { number });
-        share.filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| "a share is a number from 0 to 1".to_owned())
-    })
 }
 
 /// A number of states. Counting stops at a fixed size, so it may be only a lower bound.

@@ -3,7 +3,7 @@
 use super::{Part, SearchOrder};
 use crate::assignment::{Program, Spec, Task};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::text::{closest, listed};
+use crate::base::text::{did_you_mean, listed};
 use crate::games::puzzle::NO_HEURISTIC;
 
 /// Every fault, each with the text of the spec to point at.
@@ -130,7 +130,6 @@ fn level_fault<'a>(part: &Part, tasks: impl Iterator<Item = &'a Task>) -> Option
             level.id,
             listed(&names, 10)
         );
-        let help = closest(unknown, names).map(|guess| format!("did you mean `{guess}`?"));
-        Some(Diagnostic { help, ..Diagnostic::new(message) })
+        Some(Diagnostic { help: did_you_mean(unknown, names), ..Diagnostic::new(message) })
     })
 }

@@ -8,6 +8,7 @@ use crate::assignment::{Assignment, Part, Task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file_names::safe_name;
 use crate::base::files::folder_of;
+use crate::base::sorting::Sorting;
 use crate::base::source::ByteLimit;
 
 const SUPPORT: ByteLimit = ByteLimit { bytes: 256 << 20, what: "a file that a spec lists" };
@@ -40,17 +41,9 @@ impl Assignment {
         commands.dedup();
         // Only `pack` cannot do without the skeleton.
         let skeleton = self.skeleton_files().unwrap_or_default();
-        Ok(Some(RunSetup {
-            parts: self
-                .parts()
-                .iter()
-                .map(|part| Ok((part, self.part_files(part)?)))
-                .collect::<Result<_, Diagnostic>>()?,
-            program,
-            commands,
-            support: self.support_files()?,
-            skeleton,
-        }))
+        let parts = self.parts().iter().map(|part| self.part_files(part).map(|files| (part, files)));
+        let parts = parts.collect::<Result<_, _>>()?;
+        Ok(Some(RunSetup { program, commands, support: self.support_files()?, parts, skeleton }))
     }
 
     pub(crate) fn tasks_to_run(&self) -> impl Iterator<Item = &Task> {
@@ -97,7 +90,7 @@ impl Assignment {
                 }
             }
         }
-        files.sort_by(|one, other| one.name.cmp(&other.name));
+        files.order_by(|one, other| one.name.cmp(&other.name));
         files.dedup_by(|one, other| (&one.name, &one.bytes) == (&other.name, &other.bytes));
         match files.windows(2).find(|pair| pair[0].name == pair[1].name) {
             Some(pair) => Err(Diagnostic::about(spec, format!("`{key}` has two files named {}", pair[0].name))),

@@ -8,64 +8,26 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
+use crate::base::yaml::Scalar;
 use crate::games::keys::{KEYS, Key};
 
-/// A reader of a struct, or a part of one, which sets the games' keys aside in `found`.
-pub(super) struct Splitter<'a, T> {
-    inner: T,
-    found: &'a mut BTreeMap<String, Value>,
-    fields: &'static [&'static str],
-}
-
-impl<'a, D> Splitter<'a, D> {
-    pub(super) fn new(inner: D, found: &'a mut BTreeMap<String, Value>) -> Self {
-        Self { inner, found, fields: &[] }
-    }
-}
-
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Splitter<'_, D> {
-    type Error = D::Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        self.inner.deserialize_map(Splitter { inner: visitor, found: self.found, fields: self.fields })
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, D::Error> {
-        Self { fields, ..self }.deserialize_any(visitor)
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
-        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-    }
-}
-
-impl<'de, V: Visitor<'de>> Visitor<'de> for Splitter<'_, V> {
-    type Value = V::Value;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.inner.expecting(out)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
-        self.inner.visit_map(Splitter { inner: entries, found: self.found, fields: self.fields })
-    }
+/// The entries of a map that are for a struct with these `fields`. The games' keys are set aside in `found`.
+pub(super) struct Splitter<'a, A> {
+    pub(super) entries: A,
+    pub(super) fields: &'static [&'static str],
+    pub(super) found: &'a mut BTreeMap<String, Value>,
 }
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Splitter<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
-        while let Some(name) = self.inner.next_key_seed(KnownKey(self.fields))? {
+        let parse = |typed: &str| known_key(typed, self.fields);
+        while let Some(name) = self.entries.next_key_seed(Scalar { expected: "a key", parse })? {
             let Some(key) = KEYS.iter().find(|key| key.name == name) else {
                 return seed.deserialize(name.into_deserializer()).map(Some);
             };
-            let value = self.inner.next_value_seed(Checked(key))?;
+            let value = self.entries.next_value_seed(Checked(key))?;
             if !value.is_null() && self.found.insert(name.to_owned(), value).is_some() {
                 return Err(de::Error::duplicate_field(name));
             }
@@ -74,35 +36,16 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Splitter<'_, A> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.inner.next_value_seed(seed)
+        self.entries.next_value_seed(seed)
     }
 }
 
-/// One of these fields, or a game's key.
-struct KnownKey(&'static [&'static str]);
-
-impl<'de> DeserializeSeed<'de> for KnownKey {
-    type Value = &'static str;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<&'static str, D::Error> {
-        deserializer.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for KnownKey {
-    type Value = &'static str;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a key")
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<&'static str, E> {
-        let known = || self.0.iter().copied().chain(KEYS.iter().map(|key| key.name));
-        let all = || known().collect::<Vec<_>>().join("`, `");
-        known()
-            .find(|&own| own == name)
-            .ok_or_else(|| E::custom(format!("unknown field `{name}`, expected one of `{}`", all())))
-    }
+/// One of these fields, or a game's key, in any letter case.
+fn known_key(typed: &str, fields: &[&'static str]) -> Result<&'static str, String> {
+    let name = typed.trim().to_lowercase();
+    let known = || fields.iter().copied().chain(KEYS.iter().map(|key| key.name));
+    let all = || known().collect::<Vec<_>>().join("`, `");
+    known().find(|&own| own == name).ok_or_else(|| format!("unknown field `{name}`, expected one of `{}`", all()))
 }
 
 /// A value is checked while it is visited, since only then does an error get its position.
