@@ -61,36 +61,22 @@ impl Layout {
         }
     }
 
-    /// Whether a name at the top of a download has this platform's form.
-    fn fits(self, top: &str) -> bool {
-        match self {
-            Self::Canvas => canvas::fits(top),
-            Self::Moodle => moodle::fits(top),
-            Self::Blackboard => blackboard::fits(top),
-            Self::Brightspace => brightspace::fits(top),
-            Self::Gradescope => gradescope::fits(top),
-            Self::Folders | Self::Git | Self::Single => false,
-        }
-    }
-
     /// The platform that most of the names at the top fit.
     fn recognise(entries: &[Entry]) -> Option<Self> {
         let tops = tops(entries);
-        let fitting = |layout: Self| tops.iter().filter(|top| layout.fits(top)).count();
-        // Canvas's form is the loosest, so it wins only outright, and never for folders.
-        let is_flat = || {
-            entries
-                .iter()
-                .filter(|entry| !entry.is_clutter())
-                .filter(|entry| !entry.name.contains('/'))
-                .filter(|entry| !matches!(entry.body, Body::Folder))
-                .count()
-                * 2
-                >= tops.len()
-        };
-        let strict = [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Gradescope];
-        let is_most = |layout: &Self| !tops.is_empty() && fitting(*layout) * 2 >= tops.len();
-        strict.into_iter().find(is_most).or(Some(Self::Canvas).filter(|layout| is_most(layout) && is_flat()))
+        let most_fit = |fits: fn(&str) -> bool| tops.iter().filter(|top| fits(top)).count() * 2 >= tops.len();
+        let is_top_file =
+            |entry: &&Entry| !entry.is_clutter() && !entry.name.contains('/') && !matches!(entry.body, Body::Folder);
+        let is_flat = || entries.iter().filter(is_top_file).count() * 2 >= tops.len();
+        match tops.len() {
+            0 => None,
+            _ if most_fit(moodle::fits) => Some(Self::Moodle),
+            _ if most_fit(blackboard::fits) => Some(Self::Blackboard),
+            _ if most_fit(brightspace::fits) => Some(Self::Brightspace),
+            _ if most_fit(gradescope::fits) => Some(Self::Gradescope),
+            // Canvas's form is the loosest, so it wins only outright, and never for folders.
+            _ => (most_fit(canvas::fits) && is_flat()).then_some(Self::Canvas),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::assignment::{Assignment, ManualScore, Rubric, Task};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::points::Points;
 use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{closest, listed, quoted};
+use crate::base::text::{did_you_mean, listed, quoted};
 use crate::grading::total::Group;
 
 /// The headings that the column of students may have.
@@ -127,23 +127,20 @@ impl<'a> Students<'a> {
 
     fn find(&self, typed: &str) -> Result<&'a str, Diagnostic> {
         let found: Vec<&str> = self.0.get(&Self::key(typed)).into_iter().flatten().copied().collect();
+        let ambiguous = || {
+            Diagnostic::new(format!("{} could be {}", quoted(typed), listed(&found, 3)))
+                .help("use another of their ids, or `grade review`")
+        };
         match found[..] {
             [only] => Ok(only),
             [] => {
                 let all: BTreeSet<&str> = self.0.values().flatten().copied().collect();
-                let help = closest(typed, all).map(|guess| format!("did you mean `{guess}`?"));
+                let help = did_you_mean(typed, all);
                 Err(Diagnostic { help, ..Diagnostic::new(format!("unknown student {}", quoted(typed))) })
             }
             // `7` may be what became of `007`.
-            _ if typed.parse::<u128>().is_err() || typed.starts_with('0') => {
-                found.iter().copied().find(|id| *id == typed).ok_or_else(|| Self::ambiguous(typed, &found))
-            }
-            _ => Err(Self::ambiguous(typed, &found)),
+            _ if typed.parse::<u128>().is_ok() && !typed.starts_with('0') => Err(ambiguous()),
+            _ => found.iter().copied().find(|id| *id == typed).ok_or_else(ambiguous),
         }
-    }
-
-    fn ambiguous(typed: &str, found: &[&str]) -> Diagnostic {
-        Diagnostic::new(format!("{} could be {}", quoted(typed), listed(found, 3)))
-            .help("use another of their ids, or `grade review`")
     }
 }

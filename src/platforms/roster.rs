@@ -84,21 +84,14 @@ impl Identities {
         for line in source.whole().lines() {
             let cells =
                 line.text.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim_start_matches('#'));
+            let refusal = |message: &str| Err(Diagnostic::at(&source, Some(line.span()), message));
             match cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()[..] {
                 [] => {}
                 // Titles stand above the pairs.
                 [_] if pairs.is_empty() || !line.text.contains(char::is_alphanumeric) => {}
                 [from, to] if pairs.insert(fold(from), fold(to)).is_none_or(|earlier| earlier == fold(to)) => {}
-                [from, _] => {
-                    return Err(Diagnostic::at(&source, Some(line.span()), format!("`{from}` is mapped twice")));
-                }
-                _ => {
-                    return Err(Diagnostic::at(
-                        &source,
-                        Some(line.span()),
-                        "expected two ids: the download's, then the gradebook's",
-                    ));
-                }
+                [from, _] => return refusal(&format!("`{from}` is mapped twice")),
+                _ => return refusal("expected two ids: the download's, then the gradebook's"),
             }
         }
         Ok(Self(pairs))
@@ -206,29 +199,23 @@ impl Roster {
         let by_id = |id: &String| by_key.get(&fold(id)).or(by_alias.get(&fold(id))).copied();
         // Brightspace's number is internal, so a row with that id and another name is someone else's.
         let is_coincidence = |person: &Person, found: &RosterMatch| {
-            let named_otherwise = |row: usize| {
-                self.students[row]
-                    .person
-                    .name
-                    .as_ref()
-                    .is_some_and(|name| person.name.as_ref().is_some_and(|own| !fold(own).ends_with(&fold(name))))
-            };
-            by_name && matches!(*found, RosterMatch::Row(row) if named_otherwise(row))
+            let &RosterMatch::Row(row) = found else { return false };
+            let mut names = person.name.iter().zip(&self.students[row].person.name);
+            by_name && names.any(|(own, enrolled)| !fold(own).ends_with(&fold(enrolled)))
         };
+        // The match, and whether an id made it. Such a match outranks one by name.
         let find = |person: &&Person| {
             if let Some(mapped) = identities.0.get(&fold(&person.id)) {
-                return (by_id(mapped), true);
+                return (by_id(mapped).unwrap_or(RosterMatch::Absent), true);
             }
             let by_own_id = by_id(&person.id).filter(|found| !is_coincidence(person, found));
-            match by_own_id.or_else(|| person.aliases.iter().find_map(by_id)) {
-                Some(found) => (Some(found), true),
-                None => {
-                    (person.name.as_ref().filter(|_| by_name).and_then(|name| names.get(&fold(name)).copied()), false)
-                }
+            if let Some(found) = by_own_id.or_else(|| person.aliases.iter().find_map(by_id)) {
+                return (found, true);
             }
+            let named = person.name.as_ref().filter(|_| by_name).and_then(|name| names.get(&fold(name)));
+            (named.copied().unwrap_or(RosterMatch::Absent), false)
         };
-        let found: Vec<(RosterMatch, bool)> =
-            people.iter().map(find).map(|(found, is_sure)| (found.unwrap_or(RosterMatch::Absent), is_sure)).collect();
+        let found: Vec<(RosterMatch, bool)> = people.iter().map(find).collect();
         let mut claims: HashMap<usize, (usize, usize)> = HashMap::new();
         for &(found, is_sure) in &found {
             if let RosterMatch::Row(row) = found {

@@ -9,29 +9,12 @@ use crate::intake::{Body, Entry};
 pub(super) const NAME: &str = "typed.txt";
 
 const UNSEEN: [&str; 4] = ["title", "script", "style", "template"];
-const BLOCKS: [&str; 21] = [
-    "p",
-    "div",
-    "li",
-    "ul",
-    "ol",
-    "dl",
-    "dt",
-    "dd",
-    "tr",
-    "table",
-    "pre",
-    "blockquote",
-    "section",
-    "article",
-    "hr",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-];
+
+fn is_block(tag: &str) -> bool {
+    let is_heading = matches!(tag, "h1" | "h2" | "h3" | "h4" | "h5" | "h6");
+    let is_list_or_table = matches!(tag, "li" | "ul" | "ol" | "dl" | "dt" | "dd" | "tr" | "table");
+    is_heading || is_list_or_table || matches!(tag, "p" | "div" | "pre" | "blockquote" | "section" | "article" | "hr")
+}
 
 /// The same entry, with the text of its page as its body. `answer` takes off what the platform adds.
 pub(super) fn from_page(entry: Entry, answer: fn(&str) -> &str) -> Entry {
@@ -69,7 +52,7 @@ pub(super) fn text_of(html: &str) -> String {
             name if UNSEEN.contains(&name) => is_unseen = opens,
             // A row stays on one line, though editors wrap each cell's text in a paragraph.
             "p" if is_in_cell => text.extend((!opens).then_some(' ')),
-            name if BLOCKS.contains(&name) && !is_at_line_start => text.push('\n'),
+            name if is_block(name) && !is_at_line_start => text.push('\n'),
             _ => {}
         }
         if name == "pre" {

@@ -39,22 +39,21 @@ fn parse(name: &str) -> Option<Name<'_>> {
 struct Receipt {
     person: Option<(String, String)>,
     typed: Option<String>,
-    /// The whole text, if it is in a language whose field names we do not know.
-    foreign: Option<String>,
 }
 
-fn read_receipt(entry: &Entry) -> Receipt {
+fn read_receipt(entry: &Entry, has_files: bool) -> Receipt {
     let Ok(source) = entry.source(ByteLimit::LEVEL) else { return Receipt::default() };
     let text = source.text();
     let person =
         text.lines().next().and_then(|line| line.split_once(':')?.1.trim().strip_suffix(')')?.rsplit_once(" ("));
     let field =
         text.split_once("\nSubmission Field:").map(|(_, rest)| rest.split("\nComments:").next().unwrap_or(rest).trim());
-    Receipt {
-        person: person.map(|(name, username)| (name.to_owned(), username.to_owned())),
-        typed: field.filter(|field| !field.is_empty() && *field != NO_TEXT).map(typed::text_of),
-        foreign: (field.is_none() && !text.starts_with("Name:") && !text.trim().is_empty()).then(|| text.to_owned()),
-    }
+    let typed = match field {
+        Some(field) => (!field.is_empty() && field != NO_TEXT).then(|| typed::text_of(field)),
+        // An attempt with no files may have its answer anywhere in a receipt whose language we do not know.
+        None => (!has_files && !text.starts_with("Name:") && !text.trim().is_empty()).then(|| text.to_owned()),
+    };
+    Receipt { person: person.map(|(name, username)| (name.to_owned(), username.to_owned())), typed }
 }
 
 /// The length of the assignment's title with its `_`. A receipt's username settles it; without one,
@@ -73,11 +72,9 @@ pub(crate) fn sort(entries: Vec<Entry>, intake: &mut IntakeBuilder) {
         names.iter().flatten().filter(|name| name.file.is_some()).map(|name| (name.head, name.time)).collect();
     for (place, name) in names.iter().enumerate() {
         if let Some(Name { head, time, file: None }) = name {
-            let receipt = read_receipt(&entries[place]);
+            let receipt = read_receipt(&entries[place], with_files.contains(&(head, *time)));
             people.extend(receipt.person.map(|person| (*head, person)));
-            // An attempt with no files may have its answer anywhere in a receipt that we cannot take apart.
-            let whole = receipt.foreign.filter(|_| !with_files.contains(&(head, *time)));
-            typed_text.extend(receipt.typed.or(whole).map(|text| (place, text)));
+            typed_text.extend(receipt.typed.map(|text| (place, text)));
         }
     }
     let heads: BTreeSet<&str> = names.iter().flatten().map(|name| name.head).collect();
@@ -90,17 +87,11 @@ pub(crate) fn sort(entries: Vec<Entry>, intake: &mut IntakeBuilder) {
         let id = head.get(title_length..).filter(|id| !id.is_empty()).unwrap_or(head);
         let submission = intake.submission(id, people.get(head).map(|(name, _)| name.as_str()));
         let with_body = |body| Entry { body, ..entry.clone() };
-        match (file, typed_text.remove(&place)) {
-            (Some(file), _) => submission.add(entry.clone(), file, When::Local(time), Naming::AsGiven),
-            (None, Some(text)) => {
-                submission.add(with_body(Body::Typed(text.into())), typed::NAME, When::Local(time), Naming::Unnamed)
-            }
-            (None, None) => submission.add(
-                with_body(Body::Skipped("Blackboard's receipt")),
-                "receipt",
-                When::Local(time),
-                Naming::AsGiven,
-            ),
-        }
+        let (entry, name, naming) = match (file, typed_text.remove(&place)) {
+            (Some(file), _) => (entry.clone(), file, Naming::AsGiven),
+            (None, Some(text)) => (with_body(Body::Typed(text.into())), typed::NAME, Naming::Unnamed),
+            (None, None) => (with_body(Body::Skipped("Blackboard's receipt")), "receipt", Naming::AsGiven),
+        };
+        submission.add(entry, name, When::Local(time), naming);
     }
 }

@@ -2,22 +2,19 @@
 
 use crate::base::points::Points;
 use crate::platforms::gradebook::{
-    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PersonColumns, Row, Table, keyword,
+    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PLAIN, PersonColumns, Row, Table, keyword,
 };
 
 pub(crate) const GRADEBOOK: GradebookFormat = GradebookFormat {
     platform: Some("Blackboard"),
     is_header,
     read,
-    excused: None,
-    applies_late_penalty: false,
-    skips_grades_above_maximum: false,
-    may_drop_zeros: false,
     quotes_every_cell: true,
     upload_steps: &[
         "In Blackboard's Grade Center, choose Work Offline, then Upload, and give it FILE",
         "Read the preview of the column, and submit it",
     ],
+    ..PLAIN
 };
 
 /// In any language, the export starts with the last name, the first name and the username.

@@ -2,22 +2,18 @@
 
 use crate::base::sorting::Sorting;
 use crate::platforms::gradebook::{
-    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PersonColumns, Row, Table, keyword,
+    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PLAIN, PersonColumns, Row, Table, keyword,
 };
 
 pub(crate) const GRADEBOOK: GradebookFormat = GradebookFormat {
     platform: Some("Brightspace"),
     is_header,
     read,
-    excused: None,
-    applies_late_penalty: false,
-    skips_grades_above_maximum: false,
-    may_drop_zeros: false,
-    quotes_every_cell: false,
     upload_steps: &[
         "In Brightspace, open Grades, choose Import and upload FILE",
         "Read the preview, and import it (students can see an assignment's grades at once)",
     ],
+    ..PLAIN
 };
 
 const ITEM: &str = " Points Grade";

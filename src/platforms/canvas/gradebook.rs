@@ -2,7 +2,7 @@
 
 use crate::intake::Person;
 use crate::platforms::gradebook::{
-    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PersonColumns, Row, Table, keyword, number,
+    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PLAIN, PersonColumns, Row, Table, keyword, number,
 };
 
 pub(crate) const GRADEBOOK: GradebookFormat = GradebookFormat {
@@ -11,14 +11,12 @@ pub(crate) const GRADEBOOK: GradebookFormat = GradebookFormat {
     read,
     excused: Some("EX"),
     applies_late_penalty: true,
-    skips_grades_above_maximum: false,
-    may_drop_zeros: false,
-    quotes_every_cell: false,
     upload_steps: &[
         "In Canvas, open Grades, choose Import and upload FILE (an anonymous assignment takes no import until its \
          grades are posted)",
         "Read the list of changes, and save it",
     ],
+    ..PLAIN
 };
 
 /// The identity columns, in the only order that Canvas imports.

@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
-use crate::base::text::{closest, listed};
+use crate::base::text::{did_you_mean, listed};
 use crate::platforms::gradebook::{GradeColumn, Gradebook, Maximum};
 use crate::platforms::roster::fold;
 
@@ -47,7 +47,7 @@ fn locate<'b>(book: &'b Gradebook, name: Option<&str>) -> Result<Option<&'b Grad
         [only] => Ok(Some(only)),
         [] if book.format.platform.is_none() && !headers.iter().any(|header| is_name(header)) => Ok(None),
         [] => {
-            let guess = closest(name, titles()).map(|title| format!("did you mean `{title}`?"));
+            let guess = did_you_mean(name, titles());
             Err(refusal(format!("there is no column `{name}` for grades"), guess.unwrap_or(available)))
         }
         _ => {

@@ -124,7 +124,7 @@ impl Gradebook {
     }
 }
 
-/// Any list with a column of ids.
+/// Any list with a column of ids. The platforms' formats say how they differ from it.
 pub(super) const PLAIN: GradebookFormat = GradebookFormat {
     platform: None,
     is_header: |header, _| header.iter().any(|cell| people::ID_HEADERS.contains(&keyword(cell).as_str())),

@@ -104,12 +104,8 @@ pub(crate) fn sort(entries: Vec<Entry>, intake: &mut IntakeBuilder) -> Result<()
             intake.skip(&entry, "Gradescope's list of submitters");
         } else if record.is_some() || fits(&top) {
             let name = if rest.is_empty() && record.is_some() { &top } else { &rest };
-            submission_of(intake, record, &top).add(
-                entry,
-                name,
-                record.map_or(When::Unknown, Record::when),
-                Naming::AsGiven,
-            );
+            let when = record.map_or(When::Unknown, Record::when);
+            submission_of(intake, record, &top).add(entry, name, when, Naming::AsGiven);
         } else {
             intake.misnamed(&entry, "Gradescope");
         }

@@ -14,7 +14,7 @@ use std::collections::HashSet;
 use super::words;
 use crate::intake::When;
 use crate::platforms::gradebook::{
-    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PersonColumns, Row, Table, keyword, number,
+    Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PLAIN, PersonColumns, Row, Table, keyword, number,
 };
 use crate::platforms::times::{has_time, read_time};
 
@@ -22,17 +22,15 @@ pub(crate) const WORKSHEET: GradebookFormat = GradebookFormat {
     platform: Some("Moodle"),
     is_header,
     read,
-    excused: None,
-    applies_late_penalty: false,
     skips_grades_above_maximum: true,
     may_drop_zeros: true,
-    quotes_every_cell: false,
     upload_steps: &[
         "In Moodle, in the language that the worksheet is in, open the assignment's submissions and give FILE to \
          \"Upload grading worksheet\"",
         "For a regrade, tick \"Allow updating records that have been modified more recently in Moodle\"",
         "Read the list of changes, and confirm it",
     ],
+    ..PLAIN
 };
 
 const SCALE: Maximum = Maximum::NotPoints(
