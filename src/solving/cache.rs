@@ -9,12 +9,15 @@ use std::{fs, io};
 
 use etcetera::BaseStrategy;
 
-use super::SOLVER_REVISION;
 use crate::assignment::Level;
 use crate::base::files::{UNFINISHED_PREFIX, write_atomically};
 use crate::base::resources::Stop;
 use crate::base::source::ByteLimit;
 use crate::games::puzzle::{SearchResult, Step};
+
+/// Raise this whenever a solver's bounds or pruning change. Cached results of other revisions are
+/// dropped, and `grade lock` proves their levels again.
+pub(crate) const SOLVER_REVISION: u32 = 3;
 
 const OPTIMA: &str = "optima";
 const TABLES: &str = "tables";
@@ -114,11 +117,9 @@ impl Cache {
     pub(super) fn store(&self, level: &Level, entry: &CacheEntry) {
         let hash = &level.hash;
         if let (Some(folder), Some(body)) = (self.folder(), encode(level, entry)) {
+            let sealed = format!("{}\n{body}", seal_of(hash, &body));
             // A cache that cannot be written only costs the next run its time.
-            let _ = write_atomically(
-                &folder.join(OPTIMA).join(hash),
-                format!("{}\n{body}", seal_of(hash, &body)).as_bytes(),
-            );
+            let _ = write_atomically(&folder.join(OPTIMA).join(hash), sealed.as_bytes());
         }
     }
 }

@@ -8,6 +8,6 @@ mod references;
 mod solve;
 pub(crate) mod textbook;
 
-pub(crate) use cache::{Cache, Usage};
+pub(crate) use cache::{Cache, SOLVER_REVISION, Usage};
 pub(crate) use references::References;
-pub(crate) use solve::{Limits, Reference, SOLVER_REVISION, Solver, confirm};
+pub(crate) use solve::{Limits, Reference, Solver, confirm};

@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use super::distances::expansion_limits;
 use super::{Reference, Solver, plan_files};
-use crate::assignment::Bounds;
-use crate::assignment::Lock;
-use crate::assignment::{Assignment, ExpansionLimits, Level};
+use crate::assignment::{Assignment, Bounds, ExpansionLimits, Level, Lock};
 use crate::base::diagnostic::{Diagnostic, Errors};
 
 #[derive(Default)]

@@ -4,19 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::Cache;
-use super::cache::{CacheEntry, GaveUp};
-use crate::assignment::Bounds;
-use crate::assignment::{ExpansionLimits, Level, Locked};
+use super::cache::{Cache, CacheEntry, GaveUp, SOLVER_REVISION};
+use crate::assignment::{Bounds, ExpansionLimits, Level, Locked};
 use crate::base::diagnostic::catch_panic;
 use crate::base::resources::{Budget, Progress, Resources, Stop};
 use crate::base::source::Source;
-use crate::games::puzzle::SearchResult;
-use crate::games::puzzle::{Replay, Step};
-
-/// Raise this whenever a solver's bounds or pruning change. Cached results of other revisions are
-/// dropped, and `grade lock` proves their levels again.
-pub(crate) const SOLVER_REVISION: u32 = 3;
+use crate::games::puzzle::{Replay, SearchResult, Step};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {

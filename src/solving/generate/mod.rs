@@ -9,13 +9,11 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::assignment::Bounds;
-use crate::assignment::{Level, LevelFiles};
+use crate::assignment::{Bounds, Level, LevelFiles};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::resources::Resources;
 use crate::base::source::Source;
-use crate::games::puzzle::SearchResult;
-use crate::games::puzzle::{Game, Generator, GeneratorContext, LevelDraft, LevelRequest};
+use crate::games::puzzle::{Game, Generator, GeneratorContext, LevelDraft, LevelRequest, SearchResult};
 use crate::solving::confirm;
 
 /// What one level may cost at an effort of 1, in the units of a [`GeneratorContext`].
