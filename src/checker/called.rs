@@ -2,13 +2,12 @@
 
 use serde::Deserialize;
 
-use super::Course;
-use super::check::{Question, board};
+use super::board;
 use crate::assignment::Task;
 use crate::base::source::Source;
 use crate::grading::matching::Choice;
 use crate::grading::parts::trials::TrialSet;
-use crate::grading::parts::{self, HarnessOutput, model, test_cases};
+use crate::grading::parts::{self, model, test_cases};
 use crate::report::{Ending, Run};
 
 #[derive(Deserialize)]
@@ -44,31 +43,31 @@ impl Called {
         self.report.as_deref().unwrap_or_default().as_bytes()
     }
 
-    pub(super) fn question<'a>(&self, courses: &'a [Course], alone: Option<&Self>) -> Option<Question<'a>> {
-        let course = courses.iter().find(|course| course.assignment.name == self.assignment)?;
-        let place = course.assignment.names.exact(&self.task)?;
-        let task = &course.assignment.tasks[place];
-        let is_slow = self.seconds > self.limit;
+    pub(super) fn is_slow(&self) -> bool {
+        self.seconds > self.limit
+    }
+
+    /// The run, and the answer that it gave. `alone` is the same trial on the one graph that failed.
+    pub(super) fn read(&self, task: &Task, alone: Option<&Self>) -> Option<(Run, Choice)> {
         let part = task.part.as_ref()?;
-        let without_answer =
-            |run| Some(Question { course, task: place, choice: Choice::Missing, run: Some(run), is_slow });
-        if part.pytest_file().is_some() {
-            return without_answer(test_cases::read_pytest(self.report(), self.run()));
+        let run = if part.pytest_file().is_some() {
+            test_cases::read_pytest(self.report(), self.run())
         } else if part.tests.is_some() {
-            return without_answer(test_cases::read_junit(&self.junit, self.run()));
+            test_cases::read_junit(&self.junit, self.run())
         } else if part.model.is_some() {
-            return without_answer(model::read_spot_check(&*board(task)?.puzzle, part, self.report(), self.run()));
+            model::read_spot_check(&*board(task)?.puzzle, part, self.report(), self.run())
         } else if let Some(trials) = TrialSet::of(task) {
             let mut run = parts::read_trials(trials, self.report(), self.run());
             if let Some(((_, graph), alone)) = trials.failed_alone(&run).zip(alone) {
                 TrialSet::compare_alone(&mut run, &parts::read_trials(graph, alone.report(), alone.run()));
             }
-            return without_answer(run);
-        }
-        let HarnessOutput { run, answer, .. } =
-            parts::read_report(board(task)?, part, self.report(), self.run(), &|_| None);
-        let label = Task::label_of(&task.level_id, task.part_id());
-        let choice = answer.map_or(Choice::Missing, |answer| Choice::whole(Source::new(label, &answer)));
-        Some(Question { course, task: place, choice, run: Some(run), is_slow })
+            run
+        } else {
+            let output = parts::read_report(board(task)?, part, self.report(), self.run(), &|_| None);
+            let label = Task::label_of(&task.level_id, task.part_id());
+            let choice = output.answer.map_or(Choice::Missing, |answer| Choice::whole(Source::new(label, &answer)));
+            return Some((output.run, choice));
+        };
+        Some((run, Choice::Missing))
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::called::Called;
 use super::outcome::Outcome;
-use super::{Course, hand_in};
+use super::{Course, board, hand_in};
 use crate::assignment::{Assignment, Bounds, ExpansionLimits, Feedback, Level, Part, Task, answer_name};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::source::ByteLimit;
@@ -44,18 +44,25 @@ struct File {
 }
 
 /// One task of one assignment, with what answers it.
-pub(super) struct Question<'a> {
-    pub(super) course: &'a Course,
-    pub(super) task: usize,
-    pub(super) choice: Choice,
-    pub(super) run: Option<Run>,
+struct Question<'a> {
+    course: &'a Course,
+    task: usize,
+    choice: Choice,
+    run: Option<Run>,
     /// Whether the run took longer than its limit.
-    pub(super) is_slow: bool,
+    is_slow: bool,
 }
 
 impl<'a> Question<'a> {
     fn of_file(course: &'a Course, (task, choice): (usize, Choice)) -> Self {
         Self { course, task, choice, run: None, is_slow: false }
+    }
+
+    fn of_call(courses: &'a [Course], called: &Called, alone: Option<&Called>) -> Option<Self> {
+        let course = courses.iter().find(|course| course.assignment.name == called.assignment)?;
+        let task = course.assignment.names.exact(&called.task)?;
+        let (run, choice) = called.read(&course.assignment.tasks[task], alone)?;
+        Some(Self { course, task, choice, run: Some(run), is_slow: called.is_slow() })
     }
 
     /// Whether no file is meant as its answer.
@@ -112,7 +119,7 @@ impl Check {
         for called in &self.runs {
             let alone = self.alone.iter().find(|it| (&it.assignment, &it.task) == (&called.assignment, &called.task));
             let unknown = || Diagnostic::new(format!("there is no task {}", called.task));
-            let question = called.question(courses, alone).ok_or_else(unknown)?;
+            let question = Question::of_call(courses, called, alone).ok_or_else(unknown)?;
             match questions.iter_mut().find(|it| std::ptr::eq(it.course, question.course) && it.task == question.task) {
                 Some(unanswered) => *unanswered = question,
                 None => questions.push(question),
@@ -132,14 +139,10 @@ impl Check {
     fn one_file<'a>(&self, courses: &'a [Course], entry: &Entry) -> Result<Vec<Question<'a>>, Diagnostic> {
         let source = entry.source(ByteLimit::PLAN).map_err(|error| Diagnostic::io("read", &entry.path, &error))?;
         let answers_in = |course: &'a Course| {
-            let tasks = &course.assignment.tasks;
+            let Assignment { tasks, names, .. } = &course.assignment;
             let answers = match &self.task {
                 Some(id) => {
-                    let task = course
-                        .assignment
-                        .names
-                        .exact(id)
-                        .or_else(|| tasks.iter().position(|task| task.level_id == *id));
+                    let task = names.exact(id).or_else(|| tasks.iter().position(|task| task.level_id == *id));
                     task.map(|task| (task, Choice::whole(source.clone()))).into_iter().collect()
                 }
                 None => Matcher::of(&course.assignment).answers_in(&source, false),
@@ -227,10 +230,8 @@ impl Check {
         let (assignment, nothing, no_limits) =
             (&course.assignment, Bounds::Open { lower: 0, best: None }, ExpansionLimits::new());
         let task = &assignment.tasks[*place];
-        let (shown, medium) = (
-            assignment.feedback.min(Feedback::Hints),
-            if self.page || self.report { Medium::Page } else { Medium::Text },
-        );
+        let shown = assignment.feedback.min(Feedback::Hints);
+        let medium = if self.page || self.report { Medium::Page } else { Medium::Text };
         let levels = all.iter().filter(|other| std::ptr::eq(other.course, *course)).filter_map(|other| {
             let own = Some(&assignment.tasks[other.task]).filter(|own| own.part_id() == task.part_id())?;
             let is_solvable =
@@ -244,12 +245,8 @@ impl Check {
             return feedback::level(task, shown, &judgement.result, evidence);
         };
         let locked = course.lock.get(level);
-        let judge = Judge {
-            task,
-            level,
-            bounds: locked.map_or(&nothing, |it| &it.bounds),
-            scoring: assignment.scoring_of(task),
-        };
+        let bounds = locked.map_or(&nothing, |it| &it.bounds);
+        let judge = Judge { task, level, bounds, scoring: assignment.scoring_of(task) };
         let mut judged = match run {
             Some(run) => judge.judge_run(run, choice),
             None if question.is_unanswered() => {
@@ -278,22 +275,14 @@ impl Check {
                 nearest_first(assignment.tasks.len(), *place).filter_map(|other| board(&assignment.tasks[other]));
             Hinter::new(level).suggest(attempt, others.filter(|other| other.hash != level.hash), &mut judgement);
         }
-        feedback::level(
-            task,
-            shown,
-            &judgement.result,
-            Evidence::of_replay(judge, attempt.as_ref(), &judgement, shown, medium),
-        )
+        let evidence = Evidence::of_replay(judge, attempt.as_ref(), &judgement, shown, medium);
+        feedback::level(task, shown, &judgement.result, evidence)
     }
 }
 
 /// Whether a Python function answers it.
 fn is_called(task: &Task) -> bool {
     task.part.as_deref().is_some_and(Part::uses_harness)
-}
-
-pub(super) fn board(task: &Task) -> Option<&Level> {
-    task.levels().next().map(|level| &**level)
 }
 
 /// A file in a folder that is named after an assignment belongs to that one alone.
@@ -309,10 +298,8 @@ fn without_optimum(level: &Level, Judged { attempt, judgement, .. }: &mut Judged
             "claims that there is no solution; only the staff's grading judges that".to_owned()
         }
         (_, Some(cost)) if judgement.result.verdict.passes() => {
-            format!(
-                "solves the level with {}; only the staff know the optimum",
-                counted(cost, level.puzzle.plan_kind().unit)
-            )
+            let cost = counted(cost, level.puzzle.plan_kind().unit);
+            format!("solves the level with {cost}; only the staff know the optimum")
         }
         _ => return,
     };
