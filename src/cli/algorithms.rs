@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Exit;
-use super::console::Console;
+use super::console::{Console, Exit};
 use super::flags::{Setup, one_of};
 use super::solve::Levels;
 use crate::base::diagnostic::Errors;

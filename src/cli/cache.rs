@@ -3,9 +3,8 @@
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Search};
+use super::console::{Console, Exit};
+use super::flags::{Output, Search};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::text::{counted, printable};
 use crate::games::GAMES;
@@ -48,25 +47,20 @@ impl Arguments {
             Action::Clear => cache.clear().map_err(|(path, error)| Diagnostic::io("remove", path, &error))?,
             Action::Warm => {
                 let solver = self.search.solver(console);
-                GAMES
-                    .iter()
-                    .try_for_each(|game| game.warm(&solver.resources))
-                    .map_err(|why| Diagnostic::about(folder, why))?;
+                let warmed = GAMES.iter().try_for_each(|game| game.warm(&solver.resources));
+                warmed.map_err(|why| Diagnostic::about(folder, why))?;
             }
         }
         let ([optima, tables], folder) = (cache.usage(), folder.to_string_lossy());
         let size = |usage: Usage, noun| {
             format!("{}, {:.1} MB", counted(usage.files, noun), usage.bytes as f64 / f64::from(1 << 20))
         };
-        console.print(&match self.output.format {
-            Format::Text => format!(
-                "folder: {}\noptima: {}\ntables: {}\n",
-                printable(&folder),
-                size(optima, "level"),
-                size(tables, "file")
-            ),
-            Format::Json => render::json::document(&json!({"folder": folder, "optima": optima, "tables": tables})),
-        })?;
+        let text = || {
+            let (optima, tables) = (size(optima, "level"), size(tables, "file"));
+            format!("folder: {}\noptima: {optima}\ntables: {tables}\n", printable(&folder))
+        };
+        let json = || render::json::document(&json!({"folder": folder, "optima": optima, "tables": tables}));
+        self.output.print(console, &text, &json)?;
         Ok(Exit::Done)
     }
 }

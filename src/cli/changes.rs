@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output};
+use super::console::{Console, Exit};
+use super::flags::Output;
 use crate::base::diagnostic::Errors;
 use crate::commands::changes;
 use crate::report::render;
@@ -26,10 +25,8 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(self, console: &Console) -> Result<Exit, Errors> {
         let changes = changes::between(&self.old, &self.new, &|warning| console.warn(warning))?;
-        console.print(&match self.output.format {
-            Format::Text => render::changes::text(&changes, console.paint),
-            Format::Json => render::json::list("changes", &changes),
-        })?;
+        let text = || render::changes::text(&changes, console.paint);
+        self.output.print(console, &text, &|| render::json::list("changes", &changes))?;
         Ok(Exit::Done)
     }
 }

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
+use super::console::{Console, Exit};
 use super::flags::{Marking, ResultFormat, Setup, Spec, one_of};
 use crate::base::diagnostic::Errors;
 use crate::commands::check::{self, CheckJob, Checked};
-use crate::report::render;
-use crate::report::{Requirement, Verdict};
+use crate::grading::feedback::check_report;
+use crate::report::{Requirement, Verdict, render};
 
 /// Check plans before handing them in; shows no part of a solution
 ///
@@ -68,9 +67,7 @@ impl Arguments {
         console.print(&match self.marking.format {
             ResultFormat::Text => render::check::text(&levels, failed, console.paint),
             ResultFormat::Json => render::json::list("results", &levels),
-            format => {
-                format.for_service(&[crate::grading::feedback::check_report(self.student, levels)], self.require)?
-            }
+            format => format.for_service(&[check_report(self.student, levels)], self.require)?,
         })?;
         Errors::unless_empty(problems)?;
         Ok(if failed > 0 { Exit::PlanFailed } else { Exit::done_unless(is_open) })

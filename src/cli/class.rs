@@ -4,14 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
+use super::console::{Console, Exit};
 use super::flags::{Marking, ResultFormat, Setup, Spec, one_of};
 use crate::base::diagnostic::Errors;
 use crate::commands::class::{self, ClassJob, SubmissionSource};
 use crate::platforms::Layout;
-use crate::report::Requirement;
-use crate::report::render;
+use crate::report::{Requirement, render};
 
 /// Grade a class, print a table, and write each student a report
 #[derive(Args)]

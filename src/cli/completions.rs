@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::Exit;
-use super::console::Console;
+use super::console::{Console, Exit};
 use crate::base::diagnostic::{Diagnostic, Errors};
 
 /// Print a completion script for a shell

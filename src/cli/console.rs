@@ -1,6 +1,7 @@
-//! Results on stdout; progress, warnings and errors on stderr.
+//! Results on stdout; progress, warnings and errors on stderr; and the exit status.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -9,9 +10,25 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::resources::{Progress, ProgressTask, SearchProgress, Silent};
 use crate::base::text::printable;
+use crate::commands::Context;
+use crate::games::puzzle::Settings;
 use crate::report::render::{Ink, Paint, finding};
+use crate::solving::Solver;
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(super) enum Exit {
+    Done = 0,
+    PlanFailed = 1,
+    Trouble = 2,
+    NeedsPerson = 3,
+}
+
+impl Exit {
+    pub(super) fn done_unless(needs_person: bool) -> Self {
+        if needs_person { Self::NeedsPerson } else { Self::Done }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum ColourChoice {
     Auto,
     Always,
@@ -37,17 +54,14 @@ impl Console {
             ColourChoice::Auto if is_terminal && !is_unwanted => Paint::Colour,
             ColourChoice::Auto | ColourChoice::Never => Paint::Plain,
         };
-        let bars = MultiProgress::with_draw_target(if is_quiet {
-            ProgressDrawTarget::hidden()
-        } else {
-            ProgressDrawTarget::stderr()
-        });
-        Self {
-            paint: paint(io::stdout().is_terminal()),
-            error_paint: paint(io::stderr().is_terminal()),
-            is_quiet,
-            bars,
-        }
+        let (paint, error_paint) = (paint(io::stdout().is_terminal()), paint(io::stderr().is_terminal()));
+        let target = if is_quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        Self { paint, error_paint, is_quiet, bars: MultiProgress::with_draw_target(target) }
+    }
+
+    /// The context of a job whose warnings are printed here.
+    pub(super) fn context(&self, solver: Solver, flags: Settings, spec: Option<PathBuf>) -> Context<'_> {
+        Context { solver: solver.into(), flags, spec, warn: Box::new(|warning| self.warn(warning)) }
     }
 
     pub(super) fn print(&self, text: &str) -> Result<(), Diagnostic> {

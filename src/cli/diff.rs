@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup, Spec};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup, Spec};
 use crate::base::diagnostic::Errors;
 use crate::commands::diff;
 use crate::report::render;
@@ -36,10 +35,8 @@ impl Arguments {
     pub(super) fn run(self, console: &Console) -> Result<Exit, Errors> {
         let context = self.setup.context(console, self.spec.spec);
         let comparison = diff::diff(&context, &self.level, &self.plan, self.other.as_deref())?;
-        console.print(&match self.output.format {
-            Format::Text => render::diff::text(&comparison, console.paint),
-            Format::Json => render::json::document(&comparison),
-        })?;
+        let text = || render::diff::text(&comparison, console.paint);
+        self.output.print(console, &text, &|| render::json::document(&comparison))?;
         Ok(Exit::Done)
     }
 }

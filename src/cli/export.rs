@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, one_of};
+use super::console::{Console, Exit};
+use super::flags::{Output, one_of};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::text::{counted, listed, printable};
 use crate::commands::export::export;
@@ -73,10 +72,8 @@ impl Arguments {
         let caveat = (!exported.steps.is_empty())
             .then(|| "The steps follow the platform's documentation, and were not tried live".to_owned());
         let lines = grades.into_iter().chain(feedback).chain(exported.notes.clone()).chain(steps).chain(caveat);
-        console.print(&match self.output.format {
-            Format::Text => lines.map(|line| format!("{}.\n", printable(&line))).collect(),
-            Format::Json => render::json::document(&exported),
-        })?;
+        let text = || lines.clone().map(|line| format!("{}.\n", printable(&line))).collect();
+        self.output.print(console, &text, &|| render::json::document(&exported))?;
         Ok(Exit::done_unless(exported.left_out.keys().any(|omission| omission.needs_a_person())))
     }
 }

@@ -16,6 +16,7 @@ use crate::commands::Context;
 use crate::games;
 use crate::games::keys::{KEYS, Key};
 use crate::games::puzzle::Settings;
+use crate::platforms::{github, gradescope};
 use crate::report::render;
 use crate::report::{Requirement, StudentReport};
 use crate::solving::{Cache, Limits, Solver};
@@ -29,13 +30,7 @@ pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 }
 
 /// `--game`, and a flag for each setting that a game declares.
-pub(super) struct Rules(Settings);
-
-impl Rules {
-    pub(super) fn settings(&self) -> Settings {
-        self.0.clone()
-    }
-}
+pub(super) struct Rules(pub(super) Settings);
 
 fn rule_flag(key: &'static Key) -> Arg {
     let (flag, schema) = (Arg::new(key.name).long(key.name.replace('_', "-")), key.schema());
@@ -123,15 +118,14 @@ impl Search {
 #[derive(Args)]
 pub(super) struct Setup {
     #[command(flatten)]
-    pub(super) rules: Rules,
+    rules: Rules,
     #[command(flatten)]
-    pub(super) search: Search,
+    search: Search,
 }
 
 impl Setup {
-    pub(super) fn context<'a>(&self, console: &'a Console, spec: Option<PathBuf>) -> Context<'a> {
-        let warn = Box::new(|warning: &Diagnostic| console.warn(warning));
-        Context { solver: self.search.solver(console).into(), flags: self.rules.settings(), spec, warn }
+    pub(super) fn context(self, console: &Console, spec: Option<PathBuf>) -> Context<'_> {
+        console.context(self.search.solver(console), self.rules.0, spec)
     }
 }
 
@@ -160,11 +154,26 @@ pub(super) struct Marking {
 pub(super) struct Output {
     /// The form of the results on stdout
     #[arg(long, default_value = "text", help_heading = "Output")]
-    pub(super) format: Format,
+    format: Format,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
+impl Output {
+    /// Prints the results in the form that was asked for. The other is never made.
+    pub(super) fn print(
+        &self,
+        console: &Console,
+        text: &dyn Fn() -> String,
+        json: &dyn Fn() -> String,
+    ) -> Result<(), Diagnostic> {
+        console.print(&match self.format {
+            Format::Text => text(),
+            Format::Json => json(),
+        })
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
     Text,
     Json,
 }
@@ -184,31 +193,22 @@ impl ResultFormat {
         !matches!(self, Self::Text | Self::Json)
     }
 
-    pub(super) fn for_service(
-        self,
-        student_reports: &[StudentReport],
-        requirement: Requirement,
-    ) -> Result<String, Diagnostic> {
-        match (self, student_reports) {
-            (Self::Gradescope, [only]) => Ok(crate::platforms::gradescope::results(only, requirement)),
+    pub(super) fn for_service(self, reports: &[StudentReport], requirement: Requirement) -> Result<String, Diagnostic> {
+        match (self, reports) {
+            (Self::Gradescope, [only]) => Ok(gradescope::results(only, requirement)),
             (Self::Gradescope, _) => {
-                let finding = Diagnostic::new(format!(
-                    "--format gradescope is for one student, and there are {}",
-                    student_reports.len()
-                ));
-                Err(finding.help("give that student's own folder, with --layout single"))
+                let message = format!("--format gradescope is for one student, and there are {}", reports.len());
+                Err(Diagnostic::new(message).help("give that student's own folder, with --layout single"))
             }
             (Self::Github, _) => {
                 if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
                     let summary = File::options().create(true).append(true).open(&path);
-                    let written = summary.and_then(|mut file| {
-                        file.write_all(crate::platforms::github::summary(student_reports).as_bytes())
-                    });
+                    let written = summary.and_then(|mut file| file.write_all(github::summary(reports).as_bytes()));
                     written.map_err(|error| Diagnostic::io("write", &path, &error))?;
                 }
-                Ok(crate::platforms::github::annotations(student_reports, requirement))
+                Ok(github::annotations(reports, requirement))
             }
-            _ => Ok(render::junit::text(student_reports, requirement)),
+            _ => Ok(render::junit::text(reports, requirement)),
         }
     }
 }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::grid::Size;
 use crate::commands::generate::{Batch, GenerateJob, generate};
@@ -127,10 +126,8 @@ impl Arguments {
             overwrites: self.force,
         };
         let generated = generate(&context, &job)?;
-        console.print(&match self.output.format {
-            Format::Text => render::generate::text(&generated, console.paint),
-            Format::Json => render::json::document(&generated),
-        })?;
+        let text = || render::generate::text(&generated, console.paint);
+        self.output.print(console, &text, &|| render::json::document(&generated))?;
         Ok(Exit::Done)
     }
 }

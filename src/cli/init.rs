@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup};
 use super::generate::Request;
 use crate::base::diagnostic::Errors;
-use crate::commands::init::{examples::learn, init, rush_hour::rush_hour, taquin::taquin, template};
+use crate::commands::init::{examples::learn, init, template::from_template};
 use crate::report::render;
 use crate::solving::generate::seed_of;
 
@@ -59,16 +58,11 @@ impl Arguments {
             context.flags = learn(&context, &self.levels, examples)?;
         }
         let mut started = match self.template.as_deref() {
-            Some("rush-hour") => rush_hour(&context, &self.name)?,
-            Some("taquin") => taquin(&context, &self.name)?,
-            Some(_) => template::search(&context, &self.name)?,
+            Some(template) => from_template(&context, template, &self.name)?,
             None => init(&context, &self.name, &self.levels, &batch)?,
         };
         started.found = self.examples.map(|_| render::init::chosen_rules(&context.flags)).unwrap_or_default();
-        console.print(&match self.output.format {
-            Format::Text => render::init::text(&started),
-            Format::Json => render::json::document(&started),
-        })?;
+        self.output.print(console, &|| render::init::text(&started), &|| render::json::document(&started))?;
         Ok(Exit::Done)
     }
 }

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup};
 use super::solve::Levels;
 use crate::base::diagnostic::Errors;
 use crate::base::text::counted;
@@ -39,10 +38,8 @@ impl Arguments {
     pub(super) fn run(self, console: &Console) -> Result<Exit, Errors> {
         let context = self.setup.context(console, self.levels.spec.spec);
         let levels = inspect(&context, &self.levels.names, self.cap)?;
-        console.print(&match self.output.format {
-            Format::Text => render::inspect::text(&levels, console.paint),
-            Format::Json => render::json::list("levels", &levels),
-        })?;
+        let text = || render::inspect::text(&levels, console.paint);
+        self.output.print(console, &text, &|| render::json::list("levels", &levels))?;
         if let Some(folder) = &self.out {
             let count = write_pictures(&context, &levels, folder)?;
             console.note(&format!("Wrote {} to {}", counted(count, "picture"), folder.display()));

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Exit;
-use super::console::Console;
+use super::console::{Console, Exit};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::report::leaderboard::Leaderboard;
 use crate::report::{read_assignment, render};

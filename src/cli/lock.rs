@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup};
 use crate::base::diagnostic::Errors;
 use crate::commands::lock;
 use crate::commands::lock::verify::{Verification, Verified, verify};
@@ -50,7 +49,7 @@ impl Arguments {
         let exploring = lock::Exploring { is_unconfined: self.unconfined, repeats: self.verify };
         if self.verify {
             let levels = Errors::gather(specs.map(|spec| verify(&context, spec, exploring)))?;
-            return show_verified(&levels.into_iter().flatten().collect::<Vec<_>>(), self.output.format, console);
+            return show_verified(&levels.into_iter().flatten().collect::<Vec<_>>(), &self.output, console);
         }
         let mut levels = Vec::new();
         for spec in specs {
@@ -59,17 +58,13 @@ impl Arguments {
             levels.extend(locked);
         }
         let row = |level: &Solved| vec![Cell::text(&level.level), Cell::text(level.game), Cell::text(standing(level))];
-        console.print(&match self.output.format {
-            Format::Text => {
-                table(&["level", "game", "result"], &levels.iter().map(row).collect::<Vec<_>>(), console.paint)
-            }
-            Format::Json => render::json::list("levels", &levels),
-        })?;
+        let text = || table(&["level", "game", "result"], &levels.iter().map(row).collect::<Vec<_>>(), console.paint);
+        self.output.print(console, &text, &|| render::json::list("levels", &levels))?;
         Ok(Exit::done_unless(levels.iter().any(|level| level.message.is_some())))
     }
 }
 
-fn show_verified(levels: &[Verified], format: Format, console: &Console) -> Result<Exit, Errors> {
+fn show_verified(levels: &[Verified], output: &Output, console: &Console) -> Result<Exit, Errors> {
     let row = |level: &Verified| {
         let verdict = match level.verification {
             Verification::Confirmed => "confirmed",
@@ -79,10 +74,8 @@ fn show_verified(levels: &[Verified], format: Format, console: &Console) -> Resu
         [&level.locked.level, &standing(&level.locked), &standing(&level.found), verdict].map(Cell::text).into()
     };
     let rows: Vec<Vec<Cell>> = levels.iter().map(row).collect();
-    console.print(&match format {
-        Format::Text => table(&["level", "in the lock", "found now", "result"], &rows, console.paint),
-        Format::Json => render::json::list("levels", levels),
-    })?;
+    let text = || table(&["level", "in the lock", "found now", "result"], &rows, console.paint);
+    output.print(console, &text, &|| render::json::list("levels", levels))?;
     let has = |wanted| levels.iter().any(|level| level.verification == wanted);
     if has(Verification::Contradicted) {
         console

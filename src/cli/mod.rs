@@ -23,7 +23,6 @@ mod play;
 mod replay;
 mod review;
 mod run;
-mod schema;
 mod solve;
 mod terminal;
 
@@ -32,7 +31,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::diagnostic::{Diagnostic, Errors, catch_panic};
-use console::{ColourChoice, Console};
+use crate::commands::schema::schema;
+use console::{ColourChoice, Console, Exit};
 
 /// Grades Sokoban, sliding-tile and Akari homework against proved optima.
 ///
@@ -88,7 +88,9 @@ enum Command {
     Generate(generate::Arguments),
     Inspect(inspect::Arguments),
     Algorithms(algorithms::Arguments),
-    Schema(schema::Arguments),
+    /// Print the JSON Schema of specs, with which editors complete and check them
+    #[command(after_help = "Example:\n  grade schema > specs/spec.schema.json")]
+    Schema,
     Cache(cache::Arguments),
     Completions(completions::Arguments),
     Man(completions::ManArguments),
@@ -114,25 +116,11 @@ impl Command {
             Self::Generate(arguments) => arguments.run(console),
             Self::Inspect(arguments) => arguments.run(console),
             Self::Algorithms(arguments) => arguments.run(console),
-            Self::Schema(arguments) => arguments.run(console),
+            Self::Schema => Ok(console.print(&schema()).map(|()| Exit::Done)?),
             Self::Cache(arguments) => arguments.run(console),
             Self::Completions(arguments) => arguments.run(console, Cli::command()),
             Self::Man(arguments) => arguments.run(console, Cli::command()),
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    PlanFailed = 1,
-    Trouble = 2,
-    NeedsPerson = 3,
-}
-
-impl Exit {
-    fn done_unless(needs_person: bool) -> Self {
-        if needs_person { Self::NeedsPerson } else { Self::Done }
     }
 }
 

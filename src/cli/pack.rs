@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup};
 use crate::base::diagnostic::Errors;
 use crate::base::text::{counted, printable};
 use crate::commands::pack::{self, AutograderJob, Owners};
@@ -75,10 +74,8 @@ impl Arguments {
             let job = AutograderJob { spec, out: out.clone(), binary, packages, minutes };
             pack::autograder(&context, &job)?
         };
-        console.print(&match self.output.format {
-            Format::Text => files.iter().map(|name| format!("{}\n", printable(name))).collect(),
-            Format::Json => render::json::list("files", &files),
-        })?;
+        let text = || files.iter().map(|name| format!("{}\n", printable(name))).collect();
+        self.output.print(console, &text, &|| render::json::list("files", &files))?;
         console.note(&format!("Wrote {} to {}", counted(files.len(), "file"), out.display()));
         Ok(Exit::Done)
     }

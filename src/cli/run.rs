@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
 use super::class::Submissions;
-use super::console::Console;
+use super::console::{Console, Exit};
 use super::flags::{Output, Rules, Spec};
 use crate::base::diagnostic::Errors;
+use crate::base::text::counted;
+use crate::report::render;
+use crate::runner;
+use crate::solving::{Cache, Limits, Solver};
 
 /// Run each student's program on the levels, and save its answers for grading
 ///
@@ -72,83 +75,55 @@ fn user(text: &str) -> Result<(u32, u32), &'static str> {
     id(user).zip(id(group)).ok_or("expected numbers, as in 65534 or 1001:100")
 }
 
-#[cfg(not(unix))]
 impl Arguments {
+    #[cfg(not(unix))]
     pub(super) fn run(self, _: &Console) -> Result<Exit, Errors> {
         let message = "`grade run` needs Unix to stop programs that overrun their limits";
         let help = "run it on Linux, macOS or WSL; the folder that it writes can be graded here";
         Err(crate::base::diagnostic::Diagnostic::new(message).help(help).into())
     }
+
+    #[cfg(unix)]
+    pub(super) fn run(self, console: &Console) -> Result<Exit, Errors> {
+        use crate::commands::run::{self, RunJob};
+
+        let usual = Limits::default();
+        let limits = Limits { jobs: self.jobs.map_or(usual.jobs, usize::from), ..usual };
+        let solver = Solver::new(limits, Cache::at(None), console.progress());
+        let job = RunJob {
+            source: self.submissions.source(),
+            out: self.out,
+            shard: self.shard,
+            students: self.student,
+            overrides: self.overrides,
+            user: self.user,
+            is_unconfined: self.unconfined,
+            repeats: self.force,
+        };
+        let outcome = run::run(&console.context(solver, self.rules.0, self.spec.spec), &job);
+        if runner::was_interrupted() {
+            console.note("Interrupted. The same command goes on where this one stopped.");
+            runner::pass_on_signal();
+            return Ok(Exit::Trouble);
+        }
+        let (spec, students) = outcome?;
+        let text = || render::runs::text(&students, console.paint);
+        self.output.print(console, &text, &|| render::json::list("students", &students))?;
+        let runs = || students.iter().flat_map(|student| &student.runs);
+        let (all, kept) = (counted(runs().count(), "run"), runs().filter(|run| run.reused).count());
+        let next = format!("grade class {} --spec {}", job.out.display(), spec.display());
+        console.note(&format!("{all}, {kept} of them kept from before. Next: {next}"));
+        Ok(Exit::done_unless(run::needs_a_person(&students)))
+    }
 }
 
+/// Watches one program if `grade run` started this process for that, and says whether it did.
 #[cfg(unix)]
-pub(super) use unix::serve_as_supervisor;
-
-#[cfg(unix)]
-mod unix {
-    use std::os::fd::AsFd;
-
-    use super::{Arguments, Console, Errors, Exit};
-    use crate::base::diagnostic::Diagnostic;
-    use crate::base::text::counted;
-    use crate::cli::flags::Format;
-    use crate::commands::Context;
-    use crate::commands::run::{self, RunJob};
-    use crate::report::render;
-    use crate::runner;
-    use crate::solving::{Cache, Limits, Solver};
-
-    impl Arguments {
-        pub(in crate::cli) fn run(self, console: &Console) -> Result<Exit, Errors> {
-            let usual = Limits::default();
-            let limits = Limits { jobs: self.jobs.map_or(usual.jobs, usize::from), ..usual };
-            let context = Context {
-                solver: Solver::new(limits, Cache::at(None), console.progress()).into(),
-                flags: self.rules.settings(),
-                spec: self.spec.spec,
-                warn: Box::new(|warning: &Diagnostic| console.warn(warning)),
-            };
-            let source = self.submissions.source();
-            let job = RunJob {
-                source,
-                out: self.out,
-                shard: self.shard,
-                students: self.student,
-                overrides: self.overrides,
-                user: self.user,
-                is_unconfined: self.unconfined,
-                repeats: self.force,
-            };
-            let outcome = run::run(&context, &job);
-            if runner::was_interrupted() {
-                console.note("Interrupted. The same command goes on where this one stopped.");
-                runner::pass_on_signal();
-                return Ok(Exit::Trouble);
-            }
-            let (spec, students) = outcome?;
-            console.print(&match self.output.format {
-                Format::Text => render::runs::text(&students, console.paint),
-                Format::Json => render::json::list("students", &students),
-            })?;
-            let runs = || students.iter().flat_map(|student| &student.runs);
-            let kept = runs().filter(|run| run.reused).count();
-            console.note(&format!(
-                "{}, {kept} of them kept from before. Next: grade class {} --spec {}",
-                counted(runs().count(), "run"),
-                job.out.display(),
-                spec.display()
-            ));
-            Ok(Exit::done_unless(run::needs_a_person(&students)))
-        }
+pub(super) fn serve_as_supervisor() -> bool {
+    let is_supervisor = std::env::args_os().nth(1).is_some_and(|word| word == runner::SUPERVISOR_FLAG);
+    if is_supervisor {
+        // If `grade run` is gone, nobody is left to tell.
+        let _ = runner::serve_as_supervisor(std::os::fd::AsFd::as_fd(&std::io::stdout()));
     }
-
-    /// Watches one program if `grade run` started this process for that, and says whether it did.
-    pub(in crate::cli) fn serve_as_supervisor() -> bool {
-        let is_supervisor = std::env::args_os().nth(1).is_some_and(|word| word == runner::SUPERVISOR_FLAG);
-        if is_supervisor {
-            // If `grade run` is gone, nobody is left to tell.
-            let _ = runner::serve_as_supervisor(std::io::stdout().as_fd());
-        }
-        is_supervisor
-    }
+    is_supervisor
 }

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::console::Console;
-use super::flags::{Format, Output, Setup, Spec};
+use super::console::{Console, Exit};
+use super::flags::{Output, Setup, Spec};
 use crate::base::diagnostic::Errors;
 use crate::commands::solve;
 use crate::report::render;
@@ -42,10 +41,8 @@ impl Arguments {
     pub(super) fn run(self, console: &Console) -> Result<Exit, Errors> {
         let context = self.setup.context(console, self.levels.spec.spec);
         let solved = solve::solve(&context, &self.levels.names, self.out.as_deref())?;
-        console.print(&match self.output.format {
-            Format::Text => render::solve::text(&solved, self.out.is_none(), console.paint),
-            Format::Json => render::json::list("levels", &solved),
-        })?;
+        let text = || render::solve::text(&solved, self.out.is_none(), console.paint);
+        self.output.print(console, &text, &|| render::json::list("levels", &solved))?;
         Ok(Exit::done_unless(solved.iter().any(|level| level.message.is_some())))
     }
 }

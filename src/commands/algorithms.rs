@@ -5,8 +5,7 @@ use std::time::Instant;
 
 use super::outputs::refuse_existing;
 use super::{Context, levels, solve};
-use crate::assignment::Bounds;
-use crate::assignment::Level;
+use crate::assignment::{Bounds, Level};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::files::write_file;
@@ -141,11 +140,8 @@ impl Comparison<'_> {
             _ => true,
         };
         if !is_consistent {
-            let message = format!(
-                "{} contradicts the simulator or the solver on {}, which is a bug in grade",
-                self.name(),
-                level.id
-            );
+            let (name, id) = (self.name(), &level.id);
+            let message = format!("{name} contradicts the simulator or the solver on {id}, which is a bug in grade");
             return Err(Diagnostic::about(&level.file, message));
         }
         Ok(TrialRow {

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::grading::changes;
-use crate::report::read_report;
-use crate::report::{AssignmentReport, Change};
+use crate::report::{AssignmentReport, Change, read_report};
 
 /// Assignments are paired by name. Two reports of one each are a pair whatever their names.
 pub(crate) fn between(old: &Path, new: &Path, warn: &dyn Fn(&Diagnostic)) -> Result<Vec<Change>, Errors> {

@@ -8,9 +8,8 @@ use crate::assignment::{Bounds, Level};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::source::{ByteLimit, Source};
 use crate::games::puzzle::Effort;
-use crate::grading::LevelGrader;
 use crate::grading::analysis::{LegalSteps, Side, compare};
-use crate::grading::{Attempt, Work};
+use crate::grading::{Attempt, LevelGrader, Work};
 use crate::report::Comparison;
 use crate::solving::References;
 
@@ -34,13 +33,8 @@ pub(crate) fn diff(
     let mut references = References::locked(&context.warn, &assignment, [&*level].into_iter(), false)?;
     references.complete(&context.solver, [&*level].into_iter(), context.solver.limits.time);
     let reference = references.of(&level);
-    let grader = LevelGrader::new(
-        &assignment,
-        (&assignment.tasks[task], &level),
-        reference,
-        &context.solver,
-        Some(Effort::Thorough),
-    );
+    let task = &assignment.tasks[task];
+    let grader = LevelGrader::new(&assignment, (task, &level), reference, &context.solver, Some(Effort::Thorough));
     let (label, model) = match grader.model_plan(legal.to_follow(&attempt)) {
         Some((model, label)) => (label, model),
         None if reference.bounds == Bounds::Unsolvable => ("the level, which has no solution", [].into()),

@@ -19,11 +19,8 @@ pub(crate) fn export(path: &Path, assignment: Option<&str>, job: &ExportJob) -> 
     let reports = if below.join("students").is_dir() { &below } else { beside };
     let (into, out) = job.gradebook.clone().unzip();
     let mut inputs = inputs_of(&report, reports);
-    inputs.extend(
-        [path.is_file().then(|| path.to_owned()), Some(beside.join(REPORT)), into, job.identities.clone()]
-            .into_iter()
-            .flatten(),
-    );
+    inputs.extend(path.is_file().then_some(path));
+    inputs.extend([beside.join(REPORT)].iter().chain(&into).chain(&job.identities));
     [&out, &job.feedback].into_iter().flatten().try_for_each(|output| inputs.protect_from(output))?;
     if let Some(both) =
         out.filter(|out| job.feedback.as_ref().is_some_and(|other| other == out || is_same_file(other, out)))
@@ -47,11 +44,8 @@ fn inputs_of(report: &AssignmentReport, reports: &Path) -> Inputs {
     };
     let (job, whole) = (&record.job, |path: &PathBuf| record.working_folder.join(path));
     let mut inputs = record.spec.as_ref().map(|spec| spec_inputs(&whole(spec), &record.flags())).unwrap_or_default();
-    let levels = job
-        .levels
-        .as_ref()
-        .and_then(|levels| Assignment::from_levels_at(String::new(), &whole(levels), &record.flags()).ok());
-    inputs.extend(levels.iter().flat_map(Assignment::levels).map(|level| &level.file));
+    let load = |levels| Assignment::from_levels_at(String::new(), &whole(levels), &record.flags()).ok();
+    inputs.extend(job.levels.as_ref().and_then(load).iter().flat_map(Assignment::levels).map(|level| &level.file));
     inputs.extend(job.side_files().chain([&job.source.path]).map(whole));
     inputs
 }

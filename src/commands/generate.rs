@@ -6,16 +6,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Context;
 use super::outputs::write_new;
-use crate::assignment::STUDENT;
-use crate::assignment::{Bounds, Status};
+use crate::assignment::{Bounds, STUDENT, Status};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::{safe_name, safe_names};
 use crate::base::files::write_keeping;
 use crate::base::sorting::Sorting;
 use crate::games::puzzle::{Game, LevelRequest};
 use crate::platforms::{Gradebook, Roster};
-use crate::report::render;
-use crate::report::{Generated, GeneratedLevel};
+use crate::report::{Generated, GeneratedLevel, render};
 use crate::solving::generate::{LevelMaker, Made};
 
 /// What to make, whoever it is for and wherever it goes.

@@ -63,7 +63,6 @@ fn reference(context: &Context<'_>, level: &Level) -> Result<Labelled, Diagnosti
 pub(crate) struct Cursor<'a> {
     plan: &'a LoadedPlan,
     whole: Replay<'a>,
-    last: usize,
     position: Box<dyn Position + 'a>,
     at: usize,
     cost: u64,
@@ -75,12 +74,11 @@ impl<'a> Cursor<'a> {
     pub(crate) fn new(plan: &'a LoadedPlan) -> Self {
         let LoadedPlan { level, steps, .. } = plan;
         let whole = Replay::run(&*level.puzzle, steps.iter().copied(), level.on_illegal);
-        let last = whole.played;
-        Self { plan, whole, last, position: level.puzzle.start(), at: 0, cost: 0, violation: None }
+        Self { plan, whole, position: level.puzzle.start(), at: 0, cost: 0, violation: None }
     }
 
     pub(crate) fn is_at_end(&self) -> bool {
-        self.at == self.last
+        self.at == self.whole.played
     }
 
     pub(crate) fn is_on_illegal_step(&self) -> bool {
@@ -89,7 +87,7 @@ impl<'a> Cursor<'a> {
 
     /// Goes forward, or back if `steps` is negative, as far as the plan allows.
     pub(crate) fn advance(&mut self, steps: isize) {
-        let target = self.at.saturating_add_signed(steps).min(self.last);
+        let target = self.at.saturating_add_signed(steps).min(self.whole.played);
         if target < self.at {
             (self.position, self.at, self.cost, self.violation) = (self.plan.level.puzzle.start(), 0, 0, None);
         }
@@ -138,7 +136,7 @@ impl<'a> Cursor<'a> {
 
     /// Every frame from here to the end.
     pub(crate) fn frames(mut self) -> impl Iterator<Item = Frame> {
-        (self.at..=self.last).map(move |_| {
+        (self.at..=self.whole.played).map(move |_| {
             let frame = self.frame();
             self.advance(1);
             frame

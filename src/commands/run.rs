@@ -16,6 +16,7 @@ use crate::assignment::{Assignment, Overrides, RunSetup, Task};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::{Inputs, folder_of, write_file, write_keeping};
 use crate::base::resources;
+use crate::base::sorting::Sorting;
 use crate::base::text::closest;
 use crate::intake::{FileSummary, Person, Submission};
 use crate::platforms::enrolment::TEAM_PREFIX;
@@ -44,7 +45,10 @@ pub(crate) struct RunJob {
 
 /// The spec that was used, and the students that were run.
 pub(crate) fn run(context: &Context<'_>, job: &RunJob) -> Result<(PathBuf, Vec<StudentRuns>), Errors> {
-    let (assignment, path) = only_assignment(context, &job.source.path)?;
+    let Ok([(assignment, path)]) = <[_; 1]>::try_from(discover(context, &job.source.path, None)?) else {
+        let finding = Diagnostic::about(&job.source.path, "this holds several assignments");
+        return Err(finding.help("run one at a time, each with its own --out").into());
+    };
     let job = RunJob { source: SubmissionSource { path, ..job.source.clone() }, ..job.clone() };
     Ok((spec_of(&assignment), run_class(context, &assignment, &job)?))
 }
@@ -215,13 +219,6 @@ fn record_class(
     save(&folder.class_file(), class).map(|()| download)
 }
 
-fn only_assignment(context: &Context<'_>, path: &Path) -> Result<(Assignment, PathBuf), Errors> {
-    let found = <[_; 1]>::try_from(discover(context, path, None)?).map_err(|_| {
-        Diagnostic::about(path, "this holds several assignments").help("run one at a time, each with its own --out")
-    });
-    Ok(found.map(|[only]| only)?)
-}
-
 /// Answers replace files of the same name, so the folder must be new or already this assignment's.
 fn check_destination(folder: RunFolder<'_>, assignment: &Assignment) -> Result<(), Diagnostic> {
     let is_used = fs::read_dir(folder.0).is_ok_and(|mut entries| entries.next().is_some());
@@ -338,7 +335,7 @@ impl Scheduler<'_> {
     fn run_levels(&self, student: &StudentEntry, submission: &Submission) -> Result<Vec<LevelRun>, Diagnostic> {
         let mut tasks: Vec<&Task> = self.assignment.tasks_to_run().filter(|_| student.program.is_some()).collect();
         // Hidden boards go last, when there is no open level left to show them on.
-        tasks.sort_by_key(|task| task.hidden);
+        tasks.order_by_key(|task| task.hidden);
         self.folder.remove_stale_answers(student, self.settings)?;
         let mut record = self.folder.student(student, self.settings);
         let (mut workspace, mut runs) = (None, Vec::new());
@@ -381,7 +378,7 @@ impl Scheduler<'_> {
             runs.push(LevelRun { level: task.id.clone(), reused, run });
             self.progress.advance(1);
         }
-        runs.sort_by_key(|run| self.assignment.names.exact(&run.level));
+        runs.order_by_cached_key(|run| self.assignment.names.exact(&run.level));
         Ok(runs)
     }
 

@@ -8,8 +8,7 @@ use crate::assignment::Level;
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::files::{Inputs, write_keeping};
-use crate::report::Solved;
-use crate::report::render;
+use crate::report::{Solved, render};
 use crate::solving::Reference;
 
 /// With `out`, each answer is also written there as `<id>.sol`.

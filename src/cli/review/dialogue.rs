@@ -1,8 +1,8 @@
 //! The questions that lead from a case to a saved decision.
 
-use super::keyboard::{Interruption, Keyboard};
+use super::keyboard::{Keyboard, Stop};
+use super::screen;
 use super::viewer::Viewer;
-use super::{rubric, screen};
 use crate::assignment::Task;
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::points::Points;
@@ -12,19 +12,6 @@ use crate::commands::review::{Case, Cause, Decision, Review, Subject};
 use crate::report::render::{Ink, Paint, finding};
 use crate::report::{Attention, Concern};
 
-/// Why a step ended without a decision.
-pub(super) enum Stop {
-    Interrupted(Interruption),
-    /// The reviewer is told, and asked again.
-    Refused(Errors),
-}
-
-impl<T: Into<Interruption>> From<T> for Stop {
-    fn from(interruption: T) -> Self {
-        Self::Interrupted(interruption.into())
-    }
-}
-
 fn refusal(message: impl Into<String>) -> Stop {
     Stop::Refused(Diagnostic::new(message).into())
 }
@@ -32,36 +19,35 @@ fn refusal(message: impl Into<String>) -> Stop {
 pub(super) struct Dialogue<'a> {
     pub(super) review: &'a Review<'a>,
     pub(super) keyboard: Keyboard,
-    pub(super) viewer: Viewer,
+    viewer: Viewer,
     pub(super) paint: Paint,
     pub(super) saved: usize,
-    pub(super) is_unconfined: bool,
+    is_unconfined: bool,
 }
 
 impl<'a> Dialogue<'a> {
+    pub(super) fn new(review: &'a Review<'a>, keyboard: Keyboard, paint: Paint, is_unconfined: bool) -> Self {
+        Self { review, keyboard, viewer: Viewer::default(), paint, saved: 0, is_unconfined }
+    }
+
     /// Goes through the queue until it ends or the reviewer stops.
     pub(super) fn run(&mut self, mut queue: Vec<(Subject, Case)>) -> Result<(), Stop> {
         let count = queue.len();
         for place in 0..count {
             let (subject, mut is_shown) = (queue[place].0.clone(), false);
             loop {
-                let case = self.cases(std::slice::from_ref(&subject), &[])?.pop().unwrap_or_default();
+                let case = self.review.case(&subject, &[])?;
                 if case.items.is_empty() {
                     break;
                 }
                 if !std::mem::replace(&mut is_shown, true) {
-                    self.keyboard.say(&screen::case(
-                        &case,
-                        (place + 1, count),
-                        &|text| self.shorten(text),
-                        self.paint,
-                    ))?;
+                    self.keyboard.say(&screen::case(&case, (place + 1, count), &self.review.download, self.paint))?;
                 }
                 let saved = self.saved;
                 match self.step(&subject, &case, &mut queue[place + 1..]) {
                     Ok(true) => break,
                     Ok(false) => is_shown = self.saved == saved,
-                    Err(Stop::Interrupted(Interruption::Cancelled)) => self.keyboard.say("  Nothing was saved.\n")?,
+                    Err(Stop::Cancelled) => self.keyboard.say("  Nothing was saved.\n")?,
                     Err(Stop::Refused(Errors(errors))) => {
                         for error in errors {
                             self.keyboard.say(&finding::message("not saved", Ink::Bad, &error, None, self.paint))?;
@@ -74,10 +60,6 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    pub(super) fn cases(&self, subjects: &[Subject], decisions: &[Decision<'_>]) -> Result<Vec<Case>, Stop> {
-        self.review.cases(subjects, decisions).map_err(Stop::Refused)
-    }
-
     /// Asks for a key and acts on it. Returns whether the case is skipped.
     fn step(&mut self, subject: &Subject, case: &Case, later: &mut [(Subject, Case)]) -> Result<bool, Stop> {
         let (has_student, has_files) = (!case.students.is_empty(), !case.files.is_empty());
@@ -88,7 +70,7 @@ impl<'a> Dialogue<'a> {
         let [accept_all, score_all, excuse_all, late_all] = ["accept", "score", "excuse", "late"].map(for_all);
         let has_levels = self.review.assignment().tasks.iter().any(Task::has_board);
         let menu = [
-            ('m', "mark", rubric::to_mark(case).is_some()),
+            ('m', "mark", case.rubric_to_mark().is_some()),
             ('f', "file", has_levels && has_files && case.run_as.is_none()),
             ('c', "choose program", has_files && case.run_as.is_some()),
             ('r', "rerun", case.run_as.is_some()),
@@ -111,34 +93,40 @@ impl<'a> Dialogue<'a> {
         let labels =
             offered().map(|(key, label, _)| format!("{} {label}", self.paint.ink(Ink::Strong, &format!("[{key}]"))));
         let note = shared.as_ref().map(|(cause, others)| screen::shared_cause(cause, *others)).unwrap_or_default();
-        let prompt = format!("{}{}\n> ", self.shorten(&note), labels.collect::<Vec<_>>().join(" "));
-        let decisions = match self.keyboard.key(&prompt, &offered().map(|(key, ..)| key).collect::<String>())? {
+        let prompt = format!("{}{}\n> ", note.replace(&self.review.download, ""), labels.collect::<Vec<_>>().join(" "));
+        match self.keyboard.key(&prompt, &offered().map(|(key, ..)| key).collect::<String>())? {
             'n' => return Ok(true),
-            'q' => return Err(Interruption::Quit.into()),
-            'v' => {
-                return Ok(self
-                    .keyboard
-                    .say(&screen::file_text(&self.file(case)?.entry, 500, self.paint))
-                    .map(|()| false)?);
-            }
-            key @ ('c' | 'r') => return self.rerun(key == 'c', subject, case).map(|()| false),
-            'm' => return self.mark_rubric(subject, case).map(|()| false),
-            'o' => return self.open(case).map(|()| false),
+            'q' => return Err(Stop::Quit),
+            'v' => self.keyboard.say(&screen::file_text(&self.file(case)?.entry, 500, self.paint))?,
+            key @ ('c' | 'r') => self.rerun(key == 'c', subject, case)?,
+            'm' => self.mark_rubric(subject, case)?,
+            'o' => self.open(case)?,
             key if let Some((cause, _)) = shared.as_ref().filter(|_| key.is_uppercase()) => {
-                return self.decide_for_all(key, cause, subject, later).map(|()| false);
+                self.decide_for_all(key, cause, subject, later)?;
             }
+            key => self.decide(key, subject, case)?,
+        }
+        Ok(false)
+    }
+
+    fn decide(&mut self, key: char, subject: &Subject, case: &Case) -> Result<(), Stop> {
+        let decisions = match key {
             'a' => self.items(case)?.into_iter().map(|item| self.accept(case, item)).collect(),
             key => vec![self.ask(key, case)?],
         };
         // A file that is given to a student is shown as that student's case.
-        let subjects = [match &decisions[..] {
-            [Decision::File { student, .. }] if !has_student => Subject::Student(student.clone()),
+        let subject = match decisions.first().and_then(|decision| decision.student.clone()) {
+            Some(owner) if key == 'f' && case.students.is_empty() => Subject::Student(owner),
             _ => subject.clone(),
-        }];
-        for (before, after) in self.cases(&subjects, &[])?.iter().zip(&self.cases(&subjects, &decisions)?) {
-            self.keyboard.say(&screen::preview(before, after, &|text| self.shorten(text), self.paint))?;
-        }
-        self.confirm(&decisions).map(|()| false)
+        };
+        self.preview(&self.review.case(&subject, &[])?, &subject, &decisions)?;
+        self.confirm(&decisions)
+    }
+
+    /// Shows how the subject's case would differ from `before` after these decisions.
+    pub(super) fn preview(&self, before: &Case, subject: &Subject, decisions: &[Decision]) -> Result<(), Stop> {
+        let after = self.review.case(subject, decisions)?;
+        Ok(self.keyboard.say(&screen::preview(before, &after, &self.review.download, self.paint))?)
     }
 
     /// Runs the student's program again, after asking which file it is if `chooses`.
@@ -146,14 +134,11 @@ impl<'a> Dialogue<'a> {
         let (Some(run_as), Some(own)) = (&case.run_as, case.students.first()) else { return Ok(()) };
         if chooses {
             let file = self.review.program_path(run_as, self.file(case)?);
-            self.confirm(&[Decision::Program { student: own.student.clone(), file }])?;
+            self.confirm(&[Decision::program(&own.student, &file)])?;
         }
         self.keyboard.say("  Running the program.\n")?;
-        self.review.rerun(run_as, self.is_unconfined).map_err(Stop::Refused)?;
-        for after in self.cases(std::slice::from_ref(subject), &[])? {
-            self.keyboard.say(&screen::preview(case, &after, &|text| self.shorten(text), self.paint))?;
-        }
-        Ok(())
+        self.review.rerun(run_as, self.is_unconfined)?;
+        self.preview(case, subject, &[])
     }
 
     /// One decision on every item with this cause, in this case and the later ones.
@@ -171,34 +156,33 @@ impl<'a> Dialogue<'a> {
             'L' => self.time()?,
             _ => String::new(),
         };
-        let (before, mut decisions) = (self.cases(&subjects, &[])?, Vec::new());
+        let (before, mut decisions) = (self.review.cases(&subjects, &[])?, Vec::new());
         for (case, item) in before.iter().flat_map(|case| case.items_with(cause).map(move |item| (case, item))) {
-            let student = || item.student.clone().unwrap_or_default();
+            let student = item.student.as_deref().unwrap_or_default();
             let tasks = case.held_open_by(item).into_iter().map(|task| &self.review.assignment().tasks[task]);
             match key {
                 'S' => {
                     for task in tasks {
-                        let score = score(&typed, task.points)?;
-                        decisions.push(Decision::Score { student: student(), task: Some(task), score, digest: None });
+                        decisions.push(Decision::score(student, Some(task), score(&typed, task.points)?, None));
                     }
                 }
-                'X' => decisions.extend(tasks.map(|task| Decision::Excuse { student: student(), task: Some(task) })),
-                'L' => decisions.push(Decision::Late { student: student(), time: typed.clone() }),
+                'X' => decisions.extend(tasks.map(|task| Decision::excuse(student, Some(task)))),
+                'L' => decisions.push(Decision::late(student, &typed)),
                 _ => decisions.push(self.accept(case, item)),
             }
         }
-        let after = self.cases(&subjects, &decisions)?;
-        self.keyboard.say(&screen::preview_for_all(&before, &after, &|text| self.shorten(text), self.paint))?;
+        let after = self.review.cases(&subjects, &decisions)?;
+        self.keyboard.say(&screen::preview_for_all(&before, &after, &self.review.download, self.paint))?;
         self.confirm(&decisions)?;
         others.iter_mut().zip(after.into_iter().skip(1)).for_each(|(queued, case)| queued.1 = case);
         Ok(())
     }
 
     /// Asks for the reason, and saves.
-    fn confirm(&mut self, decisions: &[Decision<'_>]) -> Result<(), Stop> {
-        let usual = decisions.first().ok_or(Interruption::Cancelled)?.usual_reason();
+    fn confirm(&mut self, decisions: &[Decision]) -> Result<(), Stop> {
+        let usual = decisions.first().ok_or(Stop::Cancelled)?.usual_reason;
         let reason = self.keyboard.line(&format!("Enter saves, Esc cancels. Reason for the student [{usual}]: "))?;
-        self.review.save(decisions, if reason.is_empty() { usual } else { &reason }).map_err(Stop::Refused)?;
+        self.review.save(decisions, if reason.is_empty() { usual } else { &reason })?;
         self.saved += 1;
         Ok(())
     }
@@ -208,27 +192,25 @@ impl<'a> Dialogue<'a> {
         Ok(required(self.keyboard.line(prompt)?)?.trim().to_owned())
     }
 
-    fn ask(&self, key: char, case: &Case) -> Result<Decision<'a>, Stop> {
+    fn ask(&self, key: char, case: &Case) -> Result<Decision, Stop> {
         let student = || match case.students.first() {
             Some(own) => Ok(own.student.clone()),
             None => self.student("Whose is it? An id or a name: "),
         };
         Ok(match key {
             'f' => {
-                let file = self.review.within_download(&self.file(case)?.entry.path).to_owned();
-                Decision::File { file, student: student()?, task: self.task(case)? }
+                let file = self.review.within_download(&self.file(case)?.entry.path);
+                Decision::file(&student()?, self.task(case)?, file)
             }
             'p' => {
                 let task = self.task(case)?;
                 let plan = required(self.keyboard.pasted("Paste or type the plan, then Enter:\n")?)?;
-                Decision::Plan { student: student()?, task, plan }
+                Decision::plan(&student()?, task, &plan)
             }
             's' => {
                 let task = self.task_or_all(case)?;
-                let most = task.map_or_else(
-                    || self.review.assignment().tasks.iter().map(|task| task.points).sum(),
-                    |task| task.points,
-                );
+                let total = || self.review.assignment().tasks.iter().map(|task| task.points).sum();
+                let most = task.map_or_else(total, |task| task.points);
                 let typed = required(self.keyboard.line(&format!("Score out of {most}: "))?)?;
                 let scope = (task.map(|task| task.level_id.as_str()), task.and_then(Task::part_id));
                 let changed = case.items.iter().find(|item| {
@@ -236,25 +218,24 @@ impl<'a> Dialogue<'a> {
                 });
                 let digest = changed.and_then(|item| case.student_of(item)?.digest_for(item));
                 let student = changed.and_then(|item| item.student.clone()).map_or_else(student, Ok)?;
-                Decision::Score { student, task, score: score(&typed, most)?, digest }
+                Decision::score(&student, task, score(&typed, most)?, digest.as_deref())
             }
-            'x' => Decision::Excuse { student: student()?, task: self.task_or_all(case)? },
-            'l' => Decision::Late { student: student()?, time: self.time()? },
-            'g' if case.students.iter().any(|own| own.handed_in) => Decision::Group {
-                student: student()?,
-                member: self.student("Who else gets this mark? An id or a name: ")?,
-            },
-            _ => Decision::Group {
-                member: student()?,
-                student: self.student("Whose work counts for them? An id or a name: ")?,
-            },
+            'x' => Decision::excuse(&student()?, self.task_or_all(case)?),
+            'l' => Decision::late(&student()?, &self.time()?),
+            'g' if case.students.iter().any(|own| own.handed_in) => {
+                Decision::group(&student()?, self.student("Who else gets this mark? An id or a name: ")?)
+            }
+            _ => {
+                let member = student()?;
+                Decision::group(&self.student("Whose work counts for them? An id or a name: ")?, member)
+            }
         })
     }
 
-    fn accept(&self, case: &Case, item: &Attention) -> Decision<'a> {
-        let file = item.file.as_deref().map(|path| self.review.within_download(path).to_owned());
+    fn accept(&self, case: &Case, item: &Attention) -> Decision {
+        let file = item.file.as_deref().map(|path| self.review.within_download(path));
         let digest = case.student_of(item).and_then(|own| own.digest_for(item));
-        Decision::Accept { item: Attention { file, ..item.clone() }, digest }
+        Decision::accept(item, file, digest.as_deref())
     }
 
     /// The items to accept. Where they are of several kinds, the reviewer chooses.
@@ -323,16 +304,11 @@ impl<'a> Dialogue<'a> {
         };
         Ok(self.keyboard.say(&format!("  {}\n", printable(&line)))?)
     }
-
-    /// A message without the download's path before each file's name.
-    pub(super) fn shorten(&self, message: &str) -> String {
-        message.replace(&self.review.download_prefix(), "")
-    }
 }
 
 /// An empty answer is no answer.
 fn required(typed: String) -> Result<String, Stop> {
-    if typed.is_empty() { Err(Interruption::Cancelled.into()) } else { Ok(typed) }
+    if typed.is_empty() { Err(Stop::Cancelled) } else { Ok(typed) }
 }
 
 /// Points, or a percentage of `most`.

@@ -12,18 +12,27 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal;
 use unicode_width::UnicodeWidthChar;
 
+use crate::base::diagnostic::Errors;
 use crate::base::text::{printable, steers};
 
-/// Why a question got no answer.
-pub(super) enum Interruption {
+/// Why a step of the review ended without a decision.
+pub(super) enum Stop {
     /// Esc: this decision is dropped.
     Cancelled,
     /// Ctrl-C, a signal or the end of the input: the review is over.
     Quit,
     Failed(io::Error),
+    /// The reviewer is told, and asked again.
+    Refused(Errors),
 }
 
-impl From<io::Error> for Interruption {
+impl From<Errors> for Stop {
+    fn from(errors: Errors) -> Self {
+        Self::Refused(errors)
+    }
+}
+
+impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Self {
         Self::Failed(error)
     }
@@ -62,7 +71,7 @@ impl Keyboard {
     }
 
     /// One of `keys`.
-    pub(super) fn key(&self, prompt: &str, keys: &str) -> Result<char, Interruption> {
+    pub(super) fn key(&self, prompt: &str, keys: &str) -> Result<char, Stop> {
         self.say(prompt)?;
         loop {
             let key = if self.is_terminal { Some(self.next()?) } else { self.piped_line()?.trim().parse().ok() };
@@ -78,16 +87,16 @@ impl Keyboard {
         }
     }
 
-    pub(super) fn line(&self, prompt: &str) -> Result<String, Interruption> {
+    pub(super) fn line(&self, prompt: &str) -> Result<String, Stop> {
         self.text(prompt, false)
     }
 
     /// A line, or as many as were pasted together.
-    pub(super) fn pasted(&self, prompt: &str) -> Result<String, Interruption> {
+    pub(super) fn pasted(&self, prompt: &str) -> Result<String, Stop> {
         self.text(prompt, true)
     }
 
-    fn text(&self, prompt: &str, takes_paste: bool) -> Result<String, Interruption> {
+    fn text(&self, prompt: &str, takes_paste: bool) -> Result<String, Stop> {
         // Pasted text arrives faster than anyone types.
         const PASTE_GAP: Duration = Duration::from_millis(60);
         self.say(prompt)?;
@@ -95,11 +104,11 @@ impl Keyboard {
         if !self.is_terminal {
             text = self.piped_line()?.trim().to_owned();
             self.say(&format!("{}\n", printable(&text)))?;
-            return if text.contains(Self::ESCAPE) { Err(Interruption::Cancelled) } else { Ok(text) };
+            return if text.contains(Self::ESCAPE) { Err(Stop::Cancelled) } else { Ok(text) };
         }
         loop {
             match self.next()? {
-                Self::ESCAPE => return self.say("\n").map_err(Into::into).and(Err(Interruption::Cancelled)),
+                Self::ESCAPE => return self.say("\n").map_err(Into::into).and(Err(Stop::Cancelled)),
                 Self::BACKSPACE if text.ends_with('\n') => {}
                 Self::BACKSPACE => self.say(&"\u{8} \u{8}".repeat(text.pop().map_or(0, |c| c.width().unwrap_or(1))))?,
                 '\n' if !(takes_paste && event::poll(PASTE_GAP)?) => {
@@ -115,11 +124,11 @@ impl Keyboard {
         }
     }
 
-    fn piped_line(&self) -> Result<String, Interruption> {
-        io::stdin().lock().lines().next().ok_or(Interruption::Quit)?.map_err(Into::into)
+    fn piped_line(&self) -> Result<String, Stop> {
+        io::stdin().lock().lines().next().ok_or(Stop::Quit)?.map_err(Into::into)
     }
 
-    fn next(&self) -> Result<char, Interruption> {
+    fn next(&self) -> Result<char, Stop> {
         const TICK: Duration = Duration::from_millis(100);
         while !self.is_told_to_stop.load(Ordering::Relaxed) {
             let Some(Event::Key(key)) = event::poll(TICK)?.then(event::read).transpose()? else { continue };
@@ -134,7 +143,7 @@ impl Keyboard {
                 _ => {}
             }
         }
-        Err(Interruption::Quit)
+        Err(Stop::Quit)
     }
 }
 

@@ -10,16 +10,15 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dialogue::{Dialogue, Stop};
-use keyboard::{Interruption, Keyboard};
+use dialogue::Dialogue;
+use keyboard::{Keyboard, Stop};
 
-use super::console::Console;
+use super::console::{Console, Exit};
 use super::flags::Search;
-use super::{Exit, terminal};
+use super::terminal;
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::folder_of;
 use crate::base::text::{counted, printable};
-use crate::commands::Context;
 use crate::commands::class::JobRecord;
 use crate::commands::review::Review;
 use crate::report::read_report;
@@ -67,35 +66,24 @@ impl Arguments {
         // The reports name files as the first run did, from its folder.
         std::env::set_current_dir(&record.working_folder)
             .map_err(|error| Diagnostic::io("enter", &record.working_folder, &error))?;
-        let warn = Box::new(|warning: &Diagnostic| console.warn(warning));
-        let context =
-            Context { solver: self.search.solver(console).into(), flags: record.flags(), spec: record.spec, warn };
+        let context = console.context(self.search.solver(console), record.flags(), record.spec);
         let review = Review::open(context, &record.job, &folder)?;
         let queue = review.queue()?;
         let path = printable(&review.overrides_path().to_string_lossy()).into_owned();
         let open = queue.iter().filter(|(_, case)| case.is_open()).count();
         let (mut saved, mut failure) = (0, None);
         if !queue.is_empty() {
-            console.print(&format!(
-                "{} to review, {open} with an open mark. Decisions go to {path}.\n",
-                counted(queue.len(), "case")
-            ))?;
+            let cases = counted(queue.len(), "case");
+            console.print(&format!("{cases} to review, {open} with an open mark. Decisions go to {path}.\n"))?;
             let keyboard = Keyboard::open().map_err(terminal::failure)?;
-            let mut dialogue = Dialogue {
-                review: &review,
-                keyboard,
-                viewer: Default::default(),
-                paint: console.paint,
-                saved,
-                is_unconfined: self.unconfined,
-            };
+            let mut dialogue = Dialogue::new(&review, keyboard, console.paint, self.unconfined);
             failure = match dialogue.run(queue) {
                 Err(Stop::Refused(errors)) => Some(errors),
-                Err(Stop::Interrupted(Interruption::Failed(error))) if error.kind() == ErrorKind::InvalidInput => {
+                Err(Stop::Failed(error)) if error.kind() == ErrorKind::InvalidInput => {
                     Some(Diagnostic::new(error.to_string()).into())
                 }
-                Err(Stop::Interrupted(Interruption::Failed(error))) => Some(terminal::failure(error).into()),
-                Ok(()) | Err(Stop::Interrupted(_)) => None,
+                Err(Stop::Failed(error)) => Some(terminal::failure(error).into()),
+                Ok(()) | Err(Stop::Cancelled | Stop::Quit) => None,
             };
             saved = dialogue.saved;
         }
@@ -109,10 +97,8 @@ impl Arguments {
                 format!("Left: {} and {} under attention.\n", counted(open, "open mark"), counted(items, "item"))
             }
         })?;
-        console.note(&format!(
-            "Reports are in {}",
-            folder.strip_prefix(&record.working_folder).unwrap_or(&folder).display()
-        ));
+        let folder = folder.strip_prefix(&record.working_folder).unwrap_or(&folder);
+        console.note(&format!("Reports are in {}", folder.display()));
         failure.map_or(Ok(Exit::done_unless(report.needs_a_person())), Err)
     }
 }

@@ -1,23 +1,16 @@
 //! Marking a rubric: a score for each row, and one comment.
 
-use super::dialogue::{Dialogue, Stop, score};
-use super::keyboard::Interruption;
+use super::dialogue::{Dialogue, score};
+use super::keyboard::Stop;
 use super::screen;
 use crate::assignment::Rubric;
 use crate::base::text::printable;
 use crate::commands::review::{Case, Decision, Subject};
-use crate::report::{Attention, Concern, NO_WORK};
-
-/// The item about the first rubric that waits for marks, or whose work has changed since it got them.
-pub(super) fn to_mark(case: &Case) -> Option<&Attention> {
-    let results = &case.students.first()?.results;
-    let is_rubric = |item: &Attention| results.iter().any(|result| result.by_hand && result.part == item.part);
-    case.items.iter().find(|item| matches!(item.kind, Concern::Unmarked | Concern::OverrideChanged) && is_rubric(item))
-}
+use crate::report::{Concern, NO_WORK};
 
 impl Dialogue<'_> {
     pub(super) fn mark_rubric(&mut self, subject: &Subject, case: &Case) -> Result<(), Stop> {
-        let Some((item, own)) = to_mark(case).and_then(|item| Some((item, case.student_of(item)?))) else {
+        let Some((item, own)) = case.rubric_to_mark().and_then(|item| Some((item, case.student_of(item)?))) else {
             return Ok(());
         };
         for file in case.files.iter().filter(|file| file.is_at(item.file.as_ref())).take(1) {
@@ -37,18 +30,16 @@ impl Dialogue<'_> {
             else {
                 continue;
             };
-            let digest = result.digest.clone().or(is_outdated.then(|| NO_WORK.to_owned()));
-            decisions.push(Decision::Score { student: own.student.clone(), task: Some(task), score, digest });
+            let digest = result.digest.as_deref().or(is_outdated.then_some(NO_WORK));
+            decisions.push(Decision::score(&own.student, Some(task), score, digest));
         }
         if decisions.is_empty() {
-            return Err(Interruption::Cancelled.into());
+            return Err(Stop::Cancelled);
         }
-        for after in self.cases(std::slice::from_ref(subject), &decisions)? {
-            self.keyboard.say(&screen::preview(case, &after, &|text| self.shorten(text), self.paint))?;
-        }
+        self.preview(case, subject, &decisions)?;
         let comment = self.keyboard.pasted("Enter saves, Esc cancels. Comment for the student: ")?;
         let reason = if comment.is_empty() { Rubric::NO_COMMENT } else { &comment };
-        self.review.save(&decisions, reason).map_err(Stop::Refused)?;
+        self.review.save(&decisions, reason)?;
         self.saved += 1;
         Ok(())
     }

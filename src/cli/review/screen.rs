@@ -15,8 +15,8 @@ use crate::report::{Attention, LevelResult, StudentResult, Verdict};
 const MAX_LISTED: usize = 12;
 const EXCERPT_LINES: usize = 10;
 
-/// `shorten` takes the download's own path out of a message.
-pub(super) fn case(case: &Case, progress: (usize, usize), shorten: &dyn Fn(&str) -> String, paint: Paint) -> String {
+/// `download` starts the path of every file, and is taken out of messages.
+pub(super) fn case(case: &Case, progress: (usize, usize), download: &str, paint: Paint) -> String {
     let names = listed(case.students.iter().map(|own| who(&own.student, own.name.as_deref())), 6);
     let title = format!("[{}/{}] {}", progress.0, progress.1, if names.is_empty() { "The class" } else { &names });
     let mut text = format!("\n{}", paint.ink(Ink::Strong, &printable(&title)));
@@ -24,7 +24,7 @@ pub(super) fn case(case: &Case, progress: (usize, usize), shorten: &dyn Fn(&str)
     text.push('\n');
     for alike in case.items.chunk_by(|one, other| one.kind == other.kind) {
         for same in alike.chunk_by(|one, other| one.message == other.message).take(MAX_LISTED) {
-            let _ = writeln!(text, "  {} {}", paint.ink(Ink::Open, "!"), printable(&shorten(&cause(same))));
+            let _ = writeln!(text, "  {} {}", paint.ink(Ink::Open, "!"), printable(&cause(same).replace(download, "")));
         }
         let _ = writeln!(text, "    {}", paint.ink(Ink::Guide, alike[0].kind.advice(case.run_as.is_some())));
     }
@@ -36,21 +36,22 @@ pub(super) fn case(case: &Case, progress: (usize, usize), shorten: &dyn Fn(&str)
             levels.map(|(number, own)| (number, format!("{}: {}", printable(&own.label()), mark(own, paint)))),
         );
     }
-    let open = case.students.iter().take(1).flat_map(|own| &own.results).filter(|result| result.score.is_none());
-    if let Some(stderr) = open.filter_map(|result| Some(result.run.as_ref()?.stderr.trim())).find(|it| !it.is_empty()) {
+    let open = || case.students.iter().take(1).flat_map(|own| &own.results).filter(|result| result.score.is_none());
+    if let Some(stderr) = open().filter_map(|result| Some(result.run.as_ref()?.stderr.trim())).find(|it| !it.is_empty())
+    {
         let _ = writeln!(text, "  {}", paint.ink(Ink::Faint, "--- the program's errors ---"));
         for line in stderr.lines().skip(stderr.lines().count().saturating_sub(EXCERPT_LINES)) {
             let _ = writeln!(text, "  | {}", printable(&shortened(&line.replace('\t', " "), 160)));
         }
     }
     let describe = |file: &StudentFile| {
-        let reason = if file.reason.is_empty() { String::new() } else { format!(" ({})", shorten(&file.reason)) };
+        let reason =
+            if file.reason.is_empty() { String::new() } else { format!(" ({})", file.reason.replace(download, "")) };
         format!("{}{}", printable(&file.entry.name), paint.ink(Ink::Faint, &printable(&reason)))
     };
     text += &numbered("Files", (1..).zip(case.files.iter().map(describe)));
     let is_in_question = |file: &&StudentFile| {
-        let results = case.students.iter().take(1).flat_map(|own| &own.results).filter(|result| result.score.is_none());
-        let mut paths = case.items.iter().map(|item| &item.file).chain(results.map(|result| &result.file));
+        let mut paths = case.items.iter().map(|item| &item.file).chain(open().map(|result| &result.file));
         paths.any(|path| file.is_at(path.as_ref()))
     };
     for file in case.files.iter().filter(is_in_question).take(3) {
@@ -113,11 +114,8 @@ pub(super) fn file_text(entry: &Entry, most_lines: usize, paint: Paint) -> Strin
             for line in lines.by_ref().take(most_lines) {
                 let _ = writeln!(text, "  | {}", printable(&shortened(&line.replace('\t', " "), 16 * most_lines)));
             }
-            text.extend(
-                Some(lines.count())
-                    .filter(|&more| more > 0)
-                    .map(|more| format!("  ({} more)\n", counted(more, "line"))),
-            );
+            let more = lines.count();
+            text.extend((more > 0).then(|| format!("  ({} more)\n", counted(more, "line"))));
         }
         Ok(_) => text += "  (not plain text; `o` opens it)\n",
         Err(error) => _ = writeln!(text, "  (cannot be shown: {})", printable(&error.to_string())),
@@ -126,7 +124,7 @@ pub(super) fn file_text(entry: &Entry, most_lines: usize, paint: Paint) -> Strin
 }
 
 /// The verdicts and totals that a decision would give.
-pub(super) fn preview(before: &Case, after: &Case, shorten: &dyn Fn(&str) -> String, paint: Paint) -> String {
+pub(super) fn preview(before: &Case, after: &Case, download: &str, paint: Paint) -> String {
     let mut text = String::new();
     for (place, student) in after.students.iter().enumerate() {
         let old = before.students.iter().find(|old| old.student == student.student);
@@ -136,7 +134,7 @@ pub(super) fn preview(before: &Case, after: &Case, shorten: &dyn Fn(&str) -> Str
             student.results.iter().enumerate().filter(is_changed).take(if place == 0 { MAX_LISTED } else { 0 })
         {
             let is_judged = result.file.is_some() && result.manual.is_none() && !result.excused;
-            let why = if is_judged { format!(": {}", shorten(&result.message)) } else { String::new() };
+            let why = if is_judged { format!(": {}", result.message.replace(download, "")) } else { String::new() };
             let _ = writeln!(text, "  => {}: {}{}", printable(&result.label()), mark(result, paint), printable(&why));
         }
         if let Some(late) = student.late.as_ref().filter(|_| old.is_none_or(|old| old.late != student.late)) {
@@ -146,10 +144,9 @@ pub(super) fn preview(before: &Case, after: &Case, shorten: &dyn Fn(&str) -> Str
         let name = who(&student.student, student.name.as_deref());
         let _ = writeln!(text, "  => {}: {}", printable(&name), paint.ink(Ink::Strong, &total(student)));
     }
-    let left = if after.items.is_empty() {
-        "settled".to_owned()
-    } else {
-        format!("{} left", counted(after.items.len(), "item"))
+    let left = match after.items.len() {
+        0 => "settled".to_owned(),
+        items => format!("{} left", counted(items, "item")),
     };
     format!("{text}  => {left}\n")
 }
@@ -160,16 +157,12 @@ pub(super) fn shared_cause(cause: &Cause, others: usize) -> String {
 }
 
 /// A line for each case that a decision for all would change, and what would be left.
-pub(super) fn preview_for_all(
-    before: &[Case],
-    after: &[Case],
-    shorten: &dyn Fn(&str) -> String,
-    paint: Paint,
-) -> String {
+pub(super) fn preview_for_all(before: &[Case], after: &[Case], download: &str, paint: Paint) -> String {
     let mut text = String::new();
     for (before, after) in before.iter().zip(after) {
         let Some((old, new)) = before.students.first().zip(after.students.first()) else {
-            text.extend(before.items.chunks(1).map(|item| format!("  => {}\n", printable(&shorten(&cause(item))))));
+            let causes = before.items.chunks(1).map(|item| cause(item).replace(download, ""));
+            text.extend(causes.map(|cause| format!("  => {}\n", printable(&cause))));
             continue;
         };
         let changed = new.results.iter().zip(&old.results).filter(|(new, old)| new != old);

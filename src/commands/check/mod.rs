@@ -12,15 +12,12 @@ use crate::assignment::Feedback;
 use crate::base::diagnostic::{Diagnostic, Errors, catch_panic};
 use crate::base::source::Source;
 use crate::games::puzzle::Effort;
-use crate::grading::Attempt;
-use crate::grading::LevelGrader;
 use crate::grading::analysis::hints::nearest_first;
-use crate::grading::feedback;
 use crate::grading::matching::Choice;
-use crate::grading::{Judge, Judged, parts, versions};
+use crate::grading::{Attempt, Judge, Judged, LevelGrader, feedback, parts, versions};
 use crate::report::LevelFeedback;
 use crate::solving::References;
-use pairing::Pairing;
+use pairing::{Pair, Pairing};
 
 /// A plan that fails does so whatever the optimum, which then serves only the feedback.
 const SEARCH_FOR_FEEDBACK: Duration = Duration::from_secs(1);
@@ -45,20 +42,12 @@ pub(crate) struct Checked {
     pub(crate) problems: Vec<Diagnostic>,
 }
 
-/// A level, and what was given as its answer.
-struct Question {
-    target: Target,
-    choice: Choice,
-}
-
-impl Question {
-    fn needs_optimum(&self) -> bool {
-        // Asking would be a large share of the work on a plan of millions of moves.
-        const LONG: usize = 1 << 20;
-        let Choice::Answered { answer, rivals } = &self.choice else { return false };
-        let is_decisive = || Attempt::new(&self.target.level, &answer.source, answer.text()).needs_optimum();
-        answer.text().text.len() > LONG || !rivals.is_empty() || catch_panic(is_decisive).unwrap_or(false)
-    }
+fn needs_optimum((target, choice): &Pair) -> bool {
+    // Asking would be a large share of the work on a plan of millions of moves.
+    const LONG: usize = 1 << 20;
+    let Choice::Answered { answer, rivals } = choice else { return false };
+    let is_decisive = || Attempt::new(&target.level, &answer.source, answer.text()).needs_optimum();
+    answer.text().text.len() > LONG || !rivals.is_empty() || catch_panic(is_decisive).unwrap_or(false)
 }
 
 pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked, Errors> {
@@ -67,7 +56,7 @@ pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked
     let typed = job.moves.map(|moves| pairing.pair_text(Source::new("--moves", moves)));
     for pairs in typed.into_iter().chain(job.files.iter().map(|path| pairing.pair_path(path))) {
         match pairs {
-            Ok(pairs) => questions.extend(pairs.into_iter().map(|(target, choice)| Question { target, choice })),
+            Ok(pairs) => questions.extend(pairs),
             Err(Errors(reasons)) => {
                 let new: Vec<_> = reasons.into_iter().filter(|reason| !problems.contains(reason)).collect();
                 problems.extend(new);
@@ -76,10 +65,10 @@ pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked
     }
     let mut levels: Vec<Option<LevelFeedback>> = vec![None; questions.len()];
     while let Some(first) = levels.iter().position(Option::is_none) {
-        let is_of_group =
-            |&place: &usize| Arc::ptr_eq(&questions[place].target.assignment, &questions[first].target.assignment);
+        let assignment = |place: usize| &questions[place].0.assignment;
+        let is_of_group = |&place: &usize| Arc::ptr_eq(assignment(place), assignment(first));
         let places: Vec<usize> = (first..questions.len()).filter(is_of_group).collect();
-        let group: Vec<&Question> = places.iter().map(|&place| &questions[place]).collect();
+        let group: Vec<&Pair> = places.iter().map(|&place| &questions[place]).collect();
         for (place, answer) in places.into_iter().zip(answer_all(context, job, &group)?) {
             levels[place] = Some(answer);
         }
@@ -89,64 +78,52 @@ pub(crate) fn check(context: &Context<'_>, job: &CheckJob<'_>) -> Result<Checked
 
 /// One plan on a level that is already loaded, without analysis.
 pub(crate) fn check_text(context: &Context<'_>, target: &Target, source: Source) -> Result<LevelFeedback, Errors> {
-    let question = Question { target: target.clone(), choice: Choice::whole(source) };
+    let question = (target.clone(), Choice::whole(source));
     Ok(answer_all(context, &CheckJob::default(), &[&question])?.remove(0))
 }
 
 /// The questions are all about one assignment.
-fn answer_all(
-    context: &Context<'_>,
-    job: &CheckJob<'_>,
-    questions: &[&Question],
-) -> Result<Vec<LevelFeedback>, Errors> {
-    let assignment = &*questions[0].target.assignment;
-    let levels = || questions.iter().map(|question| &*question.target.level);
+fn answer_all(context: &Context<'_>, job: &CheckJob<'_>, questions: &[&Pair]) -> Result<Vec<LevelFeedback>, Errors> {
+    let assignment = &*questions[0].0.assignment;
+    let student = job.student.unwrap_or_default();
     let earlier = |task: usize| {
         let versions = assignment.tasks[task].earlier.iter();
-        versions.filter_map(|task| Some((task, &**task.level_for(job.student.unwrap_or_default())?)))
+        versions.filter_map(|task| Some((task, &**task.level_for(student)?)))
     };
-    let old_levels = || questions.iter().flat_map(|question| earlier(question.target.task)).map(|(_, level)| level);
-    let levels = || levels().chain(old_levels());
+    let old_levels = || questions.iter().flat_map(|(target, _)| earlier(target.task)).map(|(_, level)| level);
+    let levels = || questions.iter().map(|(target, _)| &*target.level).chain(old_levels());
     let mut references = References::locked(&context.warn, assignment, levels(), job.locked)?;
     let time = context.solver.limits.time;
-    let decisive =
-        questions.iter().filter(|question| !references.has(&question.target.level) && question.needs_optimum());
-    let decisive: Vec<_> = decisive.map(|question| &*question.target.level).collect();
+    let decisive = questions.iter().filter(|question| !references.has(&question.0.level) && needs_optimum(question));
+    let decisive: Vec<_> = decisive.map(|(target, _)| &*target.level).collect();
     references.complete(&context.solver, decisive.into_iter().chain(old_levels()), time);
     references.complete(&context.solver, levels(), time.min(SEARCH_FOR_FEEDBACK));
     references.count_expansions(&context.solver, assignment, levels());
     let shown = assignment.feedback.min(Feedback::Hints);
     let analysis = (job.analysis && shown > Feedback::Verdict).then_some(Effort::Quick);
-    Ok(context.solver.resources.cores.map(questions, |question| {
-        let Target { task, level, .. } = &question.target;
+    Ok(context.solver.resources.cores.map(questions, |(Target { task, level, .. }, choice)| {
         let all = [(&assignment.tasks[*task], &**level)].into_iter().chain(earlier(*task));
-        let judges: Vec<_> = all
-            .map(|(task, level)| Judge {
-                task,
-                level,
-                bounds: &references.of(level).bounds,
-                scoring: assignment.scoring_of(task),
-            })
-            .collect();
-        let best = (judges.len() > 1).then(|| versions::best(judges.iter().copied(), &question.choice)).flatten();
+        let judge = |(task, level)| Judge {
+            task,
+            level,
+            bounds: &references.of(level).bounds,
+            scoring: assignment.scoring_of(task),
+        };
+        let judges: Vec<_> = all.map(judge).collect();
+        let best = (judges.len() > 1).then(|| versions::best(judges.iter().copied(), choice)).flatten();
         let judge = best.unwrap_or(judges[0]);
         let reference = references.of(judge.level);
         let grader = LevelGrader::new(assignment, (judge.task, judge.level), reference, &context.solver, analysis);
-        let mut judged = judge.judge_choice(&question.choice);
+        let mut judged = judge.judge_choice(choice);
         parts::review(judge, None, &reference.expansions, &mut judged);
         if !std::ptr::eq(judge.task, judges[0].task) {
             versions::note_earlier(judge, &mut judged.judgement);
         }
         let Judged { attempt, mut judgement, .. } = judged;
         if let Some(attempt) = &attempt {
-            let open = nearest_first(assignment.tasks.len(), *task)
-                .map(|place| &assignment.tasks[place])
-                .filter(|task| !task.hidden);
-            grader.explain(
-                attempt,
-                open.filter_map(|task| task.level_for(job.student.unwrap_or_default())).map(|level| &**level),
-                &mut judgement,
-            );
+            let others = nearest_first(assignment.tasks.len(), *task).map(|place| &assignment.tasks[place]);
+            let open = others.filter(|task| !task.hidden).filter_map(|task| task.level_for(student));
+            grader.explain(attempt, open.map(|level| &**level), &mut judgement);
         }
         let evidence = feedback::evidence(&grader, attempt.as_ref(), &judgement, shown, feedback::Medium::Text);
         let lines = attempt.filter(|_| job.explain).map(|attempt| attempt.explanation()).unwrap_or_default();

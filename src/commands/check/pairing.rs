@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::assignment::{Assignment, Names, files_under, folders_above, spec_named, specs_above};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::{folder_of, is_same_file};
+use crate::base::sorting::Sorting;
 use crate::base::source::{ByteLimit, Source};
 use crate::base::text::{closest, listed};
 use crate::commands::levels::{Finder, Target, targets_of};
@@ -17,6 +18,7 @@ use crate::games;
 use crate::grading::matching::{Choice, Matcher, StudentFiles, stem_of};
 use crate::intake::{self, Submission, Upload, When};
 
+/// A level, and what was given as its answer.
 pub(super) type Pair = (Target, Choice);
 
 pub(super) struct Pairing<'a> {
@@ -125,12 +127,8 @@ impl<'a> Pairing<'a> {
     fn own_boards(&self, mut targets: Vec<Target>, path: &Path) -> Result<Vec<Target>, Diagnostic> {
         let absolute = std::path::absolute(path).unwrap_or_default();
         let folders = absolute.iter().rev().filter_map(|part| part.to_str());
-        let students: Vec<String> = self
-            .student
-            .map_or_else(|| folders.collect(), |given| vec![given])
-            .iter()
-            .map(|name| name.nfc().collect())
-            .collect();
+        let students = self.student.map_or_else(|| folders.collect(), |given| vec![given]);
+        let students: Vec<String> = students.iter().map(|name| name.nfc().collect()).collect();
         targets.retain(|Target { assignment, task, level }| {
             let own = students.iter().find_map(|student| assignment.tasks[*task].level_for(student));
             own.map_or(self.student.is_none(), |own| std::sync::Arc::ptr_eq(own, level))
@@ -152,10 +150,8 @@ fn own_spec<'s>(specs: &'s [PathBuf], path: &Path) -> &'s [PathBuf] {
 }
 
 fn matcher<'t>(targets: &'t [Target], assignment: Option<&'t Assignment>) -> Matcher<'t> {
-    Matcher::new(
-        targets.iter().map(|target| (&target.assignment.tasks[target.task], &*target.level)).collect(),
-        assignment,
-    )
+    let levels = targets.iter().map(|target| (&target.assignment.tasks[target.task], &*target.level));
+    Matcher::new(levels.collect(), assignment)
 }
 
 /// The levels that one file answers, if any. Replay and numbers are tried only as the `last_resort`.
@@ -196,7 +192,7 @@ fn names_game(file: &Path) -> bool {
 fn nearby_level_files(plan: &Path) -> impl Iterator<Item = Vec<PathBuf>> {
     let beside = std::fs::read_dir(folder_of(plan)).into_iter().flatten().flatten();
     let mut beside: Vec<PathBuf> = beside.map(|entry| plan.with_file_name(entry.file_name())).collect();
-    beside.sort();
+    beside.order();
     let above = folders_above(plan.parent().unwrap_or(Path::new("")));
     let folders = above.map(|folder| folder.join("levels")).chain([PathBuf::from("levels")]);
     let could_hold = move |file: &PathBuf| {

@@ -37,17 +37,12 @@ pub(super) fn write(
                 let record = records.iter().find(|record| record.person.id == *id);
                 record.and_then(|record| originals.files(class, record)).unwrap_or_default()
             }
-            None => uploads(group),
+            None => files_for_staff(&group.submission).map(|it| StudentFile::new(it, FileStatus::Graded, "")).collect(),
         };
         let own = copy(folder, &format!("{FOLDER}/{}", student.folder), in_question(&files, items, student))?;
         copies.insert(Some(student.student.clone()), own);
     }
     Ok(copies)
-}
-
-fn uploads(group: &Group) -> Vec<StudentFile> {
-    let file = |entry| StudentFile { entry, status: FileStatus::Graded, reason: String::new(), is_original: false };
-    files_for_staff(&group.submission).map(file).collect()
 }
 
 /// The files that the items name, or that answer their levels. An item with none stands for the student's first few.

@@ -26,7 +26,7 @@ pub(super) const SHEET_ENDING: &str = "-marks.csv";
 /// A name within the folder, and the hash of what we wrote there.
 type Noted = (String, String);
 
-pub(super) struct ReportFolder {
+pub(crate) struct ReportFolder {
     root: PathBuf,
     earlier: BTreeSet<Noted>,
     written: Mutex<(File, BTreeSet<Noted>)>,
@@ -66,12 +66,8 @@ impl ReportFolder {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        Ok(Self {
-            earlier: earlier.collect(),
-            written: Mutex::new((list, BTreeSet::new())),
-            warnings: Mutex::default(),
-            root,
-        })
+        let written = Mutex::new((list, BTreeSet::new()));
+        Ok(Self { root, earlier: earlier.collect(), written, warnings: Mutex::default() })
     }
 
     pub(super) fn is_at(path: &Path) -> bool {
@@ -128,11 +124,8 @@ impl ReportFolder {
         let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
         let (list, current) = &mut *written;
         let names: BTreeSet<&String> = current.iter().map(|(name, _)| name).collect();
-        for (name, _) in self
-            .earlier
-            .iter()
-            .filter(|noted| !names.contains(&noted.0) && self.hash_at(&noted.0).as_ref() == Some(&noted.1))
-        {
+        let is_stale = |(name, hash): &&Noted| !names.contains(name) && self.hash_at(name).as_ref() == Some(hash);
+        for (name, _) in self.earlier.iter().filter(is_stale) {
             let path = self.root.join(name);
             fs::remove_file(&path).map_err(|error| Diagnostic::io("remove", &path, &error))?;
             // This fails, as it should, at the first folder that still holds something.

@@ -7,7 +7,6 @@ mod copies;
 mod discover;
 mod folder;
 mod job;
-mod marking;
 mod originals;
 mod prepared;
 mod reports;
@@ -18,9 +17,8 @@ use std::path::{Path, PathBuf};
 pub(crate) use discover::discover;
 use folder::ReportFolder;
 pub(crate) use job::{ClassJob, JobRecord, SubmissionSource};
-pub(crate) use marking::GroupResults;
 pub(crate) use originals::{Originals, StudentFile};
-pub(crate) use prepared::{Class, Outputs, read_roster, take_in};
+pub(crate) use prepared::{Class, GroupResults, read_roster, take_in};
 
 use super::Context;
 use crate::assignment::Overrides;
@@ -122,34 +120,26 @@ fn grade_enrolled(
     context.warn_all(&warnings);
     let root = folder.as_ref().map(|folder| folder.root().to_owned());
     let previous = root.as_deref().filter(|_| enrolment.overrides.has_scores()).map(previous_students);
-    let outputs = Outputs {
-        folder: folder.as_ref(),
-        analysis: job.analysis,
-        is_for_table: job.is_for_table,
-        keeps_student_reports: job.keeps_student_reports,
-    };
-    let marked =
-        class.mark(context, (&enrolment.groups, &enrolment.overrides), &previous.unwrap_or_default(), outputs)?;
+    let (groups, previous) = ((&*enrolment.groups, &enrolment.overrides), previous.unwrap_or_default());
+    let marked = class.mark(context, groups, &previous, folder.as_ref(), job.analysis)?;
     let level = |(place, task)| summary::summary(task, references, enrolment.overrides.withdrawal(place).is_some());
-    let levels = assignment.tasks.iter().enumerate().map(level).collect();
-    let mut all =
-        GroupResults { attention: class.attention(&enrolment), files: enrolment.strays, ..GroupResults::default() };
-    for results in marked {
-        all.submissions.extend(results.submissions);
-        all.student_reports.extend(results.student_reports);
-        all.files.extend(results.files);
-        all.attention.extend(results.attention);
-    }
-    all.submissions.order_by(|one, other| alphanumeric_sort::compare_str(&one.student, &other.student));
-    let report = AssignmentReport {
+    let mut report = AssignmentReport {
         name: assignment.name.clone(),
         title: assignment.title.clone(),
         layout: enrolment.layout.name(),
-        levels,
-        submissions: all.submissions,
-        files: all.files,
-        attention: all.attention,
+        levels: assignment.tasks.iter().enumerate().map(level).collect(),
+        submissions: Vec::new(),
+        attention: class.attention(&enrolment),
+        files: enrolment.strays,
     };
+    let mut student_reports = Vec::new();
+    for results in marked {
+        report.submissions.extend(results.submissions);
+        report.files.extend(results.files);
+        report.attention.extend(results.attention);
+        student_reports.extend(results.student_reports);
+    }
+    report.submissions.order_by(|one, other| alphanumeric_sort::compare_str(&one.student, &other.student));
     if let Some(folder) = folder {
         let copies = copies::write(&folder, class, &enrolment.groups, &report)?;
         reports::write_class(&folder, &report, assignment, &copies)?;
@@ -158,5 +148,5 @@ fn grade_enrolled(
         }
         context.warn_all(&folder.close()?);
     }
-    Ok(Graded { report, student_reports: all.student_reports, folder: root })
+    Ok(Graded { report, student_reports, folder: root })
 }

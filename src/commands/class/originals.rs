@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Class, SubmissionSource, take_in};
+use super::job::SubmissionSource;
+use super::prepared::{Class, take_in};
 use crate::assignment::names_file;
 use crate::base::sorting::Sorting;
 use crate::intake::{Body, Entry, Submission};
@@ -17,10 +18,14 @@ pub(crate) struct StudentFile {
     pub(crate) status: FileStatus,
     pub(crate) reason: String,
     /// Whether it is from the download behind a folder of runs.
-    pub(crate) is_original: bool,
+    is_original: bool,
 }
 
 impl StudentFile {
+    pub(crate) fn new(entry: Entry, status: FileStatus, reason: &str) -> Self {
+        Self { entry, status, reason: reason.to_owned(), is_original: false }
+    }
+
     /// After `grade run`, a path in a report starts where that command was given.
     pub(crate) fn is_at(&self, path: Option<&String>) -> bool {
         path.is_some_and(|path| *path == self.entry.path || (self.is_original && names_file(&self.entry.name, path)))

@@ -5,19 +5,18 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::folder::ReportFolder;
 use super::job::{ClassJob, SubmissionSource};
-use super::marking::{GroupMarker, GroupResults};
 use super::{reports, summary};
 use crate::assignment::{Assignment, Overrides};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::commands::Context;
 use crate::games::puzzle::Effort;
-use crate::grading::feedback::Medium;
+use crate::grading::feedback::{self, Medium};
 use crate::grading::total::{Group, is_accepted_for_class};
 use crate::grading::{Marker, Totalling};
 use crate::intake::{self, Entry};
 use crate::platforms::enrolment::Enrolment;
 use crate::platforms::{Gradebook, Identities, Intake, IntakeOptions, Roster, marks};
-use crate::report::{Attention, FileStatus, StudentResult};
+use crate::report::{Attention, FileRecord, FileStatus, StudentReport, StudentResult};
 use crate::runner::records;
 use crate::solving::References;
 
@@ -54,13 +53,12 @@ pub(crate) struct Class {
     roster: SharedRoster,
 }
 
-/// What a marking of some groups is to make, besides their results.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Outputs<'a> {
-    pub(super) folder: Option<&'a ReportFolder>,
-    pub(super) analysis: bool,
-    pub(super) is_for_table: bool,
-    pub(super) keeps_student_reports: bool,
+#[derive(Default)]
+pub(crate) struct GroupResults {
+    pub(crate) submissions: Vec<StudentResult>,
+    pub(crate) student_reports: Vec<StudentReport>,
+    pub(crate) files: Vec<FileRecord>,
+    pub(crate) attention: Vec<Attention>,
 }
 
 impl Class {
@@ -90,12 +88,9 @@ impl Class {
     }
 
     pub(crate) fn enrol(&self, overrides: &Overrides) -> Result<Enrolment, Errors> {
-        let mut enrolment = Enrolment::new(
-            self.intake.lock().unwrap_or_else(PoisonError::into_inner).clone(),
-            &self.unplaced,
-            self.roster.as_deref(),
-            (overrides, self.assignment.deadline.as_ref()),
-        )?;
+        let intake = self.intake.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let deadline = self.assignment.deadline.as_ref();
+        let mut enrolment = Enrolment::new(intake, &self.unplaced, self.roster.as_deref(), (overrides, deadline))?;
         if !self.job.is_for_autograder {
             marks::read_sheets(&self.assignment, &mut enrolment)?;
         }
@@ -129,23 +124,24 @@ impl Class {
     }
 
     /// Marks groups in parallel. Each student's report is written and dropped, so memory holds only results.
-    /// `previous` are the students of the last report.
+    /// `previous` are the students of the last report, and `folder` is where the reports go.
     pub(crate) fn mark(
         &self,
         context: &Context<'_>,
         (groups, overrides): (&[Group], &Overrides),
         previous: &[StudentResult],
-        outputs: Outputs<'_>,
+        folder: Option<&ReportFolder>,
+        analysis: bool,
     ) -> Result<Vec<GroupResults>, Diagnostic> {
         let (solver, assignment) = (&context.solver, &self.assignment);
-        let Outputs { folder, analysis, is_for_table, keeps_student_reports } = outputs;
+        let ClassJob { is_for_table, keeps_student_reports, .. } = self.job;
         let medium = if folder.is_some() { Medium::Page } else { Medium::Text };
         let feedback = (folder.is_some() || keeps_student_reports).then_some((assignment.feedback, medium));
         let mut marker =
             Marker::new(assignment, &self.references, solver, analysis.then_some(Effort::Thorough), feedback);
         marker.is_for_table = is_for_table;
         let previous = previous.iter().map(|student| (student.student.as_str(), student)).collect();
-        let marker = GroupMarker { marker, totalling: Totalling { assignment, overrides, previous } };
+        let totalling = Totalling { assignment, overrides, previous };
         let groups: Vec<(usize, &Group)> = groups.iter().enumerate().collect();
         let progress =
             (groups.len() > 1).then(|| solver.resources.progress.begin("marking students", groups.len() as u64));
@@ -154,7 +150,7 @@ impl Class {
             if failure.get().is_some() {
                 return GroupResults::default();
             }
-            let mut results = marker.mark(group, place % jobs * assignment.tasks.len() / jobs);
+            let mut results = mark_group(&marker, &totalling, group, place % jobs * assignment.tasks.len() / jobs);
             let write = |folder| results.student_reports.iter().try_for_each(|own| reports::write_student(folder, own));
             if let Some(Err(reason)) = folder.map(write) {
                 failure.get_or_init(|| reason);
@@ -167,4 +163,17 @@ impl Class {
         });
         failure.into_inner().map_or(Ok(all_results), Err)
     }
+}
+
+/// Grades one group's files, then gives each member a mark and a report.
+fn mark_group(marker: &Marker<'_>, totalling: &Totalling<'_>, group: &Group, first_task: usize) -> GroupResults {
+    let Some(owner) = group.members.first().map(|member| &member.person) else { return GroupResults::default() };
+    let given = totalling.overrides.answers(&group.ids());
+    let marked = marker.mark(&group.submission, owner, &given, first_task);
+    let (submissions, attention) = totalling.total(group, marked.results, marked.when, marked.attention);
+    let readers = if marked.feedback.is_empty() { 0 } else { submissions.len() };
+    let student_reports = (submissions.iter().zip(std::iter::repeat_n(marked.feedback, readers)))
+        .map(|(result, evidence)| feedback::report(totalling.assignment, result, evidence, &group.submission))
+        .collect();
+    GroupResults { submissions, student_reports, files: marked.files, attention }
 }

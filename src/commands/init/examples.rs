@@ -73,9 +73,9 @@ pub(crate) fn learn(context: &Context<'_>, levels: &[PathBuf], examples: &Path) 
             let finding = Diagnostic::about(examples, "found no settings under which an example solves a level");
             let finding = finding
                 .help("`grade check --level LEVEL EXAMPLE` says where it fails; docs/courses.md lists the settings");
-            Err(Errors(
-                course.load(&context.flags).err().into_iter().flat_map(|errors| errors.0).chain([finding]).collect(),
-            ))
+            let mut reasons = course.load(&context.flags).err().map(|errors| errors.0).unwrap_or_default();
+            reasons.push(finding);
+            Err(Errors(reasons))
         }
         several => {
             let choices = several.iter().map(|fit| format!("{{{}}}", chosen_rules(&fit.settings).join(", ")));
@@ -153,12 +153,8 @@ impl Course {
             let file = Path::new(example.name()).file_name().unwrap_or_default().to_string_lossy();
             let named = answer_stem(&file).and_then(|(stem, _)| names.find(stem));
             let own = named.map_or(levels, |(level, _)| &levels[level..=level]);
-            (
-                place,
-                own.iter()
-                    .filter_map(|level| catch_panic(|| Attempt::new(level, example, example.whole())).ok())
-                    .collect(),
-            )
+            let attempt = |level| catch_panic(|| Attempt::new(level, example, example.whole())).ok();
+            (place, own.iter().filter_map(attempt).collect())
         })
     }
 

@@ -1,9 +1,7 @@
 //! `grade init`.
 
 pub(crate) mod examples;
-pub(crate) mod rush_hour;
 mod symbols;
-pub(crate) mod taquin;
 pub(crate) mod template;
 
 use std::path::{Path, PathBuf};
@@ -16,8 +14,7 @@ use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::source::Source;
 use crate::games;
-use crate::report::Started;
-use crate::report::render;
+use crate::report::{Started, render};
 
 const SCHEMA_FILE: &str = "spec.schema.json";
 const REMEDY: &str = "choose another name for the assignment";
@@ -26,9 +23,8 @@ const REMEDY: &str = "choose another name for the assignment";
 pub(crate) fn init(context: &Context<'_>, name: &str, given: &[PathBuf], batch: &Batch) -> Result<Started, Errors> {
     let spec = spec_path(name)?;
     let boards = if given.is_empty() { generated(context, batch)? } else { copies(context, given)? };
-    write(context, name, spec, boards, Vec::new(), |levels| {
-        render::init::spec(name, SCHEMA_FILE, levels, &context.flags)
-    })
+    let text = |levels: &[String]| render::init::spec(name, SCHEMA_FILE, levels, &context.flags);
+    write(context, name, spec, boards, Vec::new(), &text)
 }
 
 /// # Errors
@@ -52,7 +48,7 @@ fn write(
     spec: String,
     boards: Vec<(String, String)>,
     skeleton: Vec<(String, String)>,
-    spec_text: impl FnOnce(&[String]) -> String,
+    spec_text: &dyn Fn(&[String]) -> String,
 ) -> Result<Started, Errors> {
     let (levels, texts): (Vec<String>, Vec<String>) =
         boards.into_iter().map(|(file, text)| (format!("levels/{name}/{file}"), text)).unzip();
@@ -74,16 +70,8 @@ fn write(
     write_new(&files, REMEDY)?;
     std::fs::create_dir_all(&submissions).map_err(|error| Diagnostic::io("create", &submissions, &error))?;
     let next = ["grade", "lock", &spec].map(str::to_owned).to_vec();
-    Ok(Started {
-        spec,
-        schema_file,
-        levels,
-        skeleton: skeleton.into_iter().next().map(|(path, _)| path),
-        rules: None,
-        submissions,
-        found: Vec::new(),
-        next,
-    })
+    let skeleton = skeleton.into_iter().next().map(|(path, _)| path);
+    Ok(Started { spec, schema_file, levels, skeleton, rules: None, submissions, found: Vec::new(), next })
 }
 
 /// File names and contents: of the game named, or of the usual ones.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::sorting::Sorting;
 use crate::base::source::Source;
 use crate::games::puzzle::{Symbol, Symbols};
 
@@ -27,7 +28,7 @@ pub(super) fn guesses(sources: &[&Source]) -> [Vec<Symbols>; 2] {
             assign(&symbols, roles, &mut Symbols::new(), &mut guesses);
         }
     }
-    guesses.sort_by_key(Symbols::len);
+    guesses.order_by_key(Symbols::len);
     let top = boards.iter().flatten().next().map_or(&[][..], Vec::as_slice);
     let border = top.iter().max_by_key(|&symbol| top.iter().filter(|&other| other == symbol).count());
     let is_walled = |guess: &Symbols| border.is_some_and(|border| guess.get(border) == Some(&Symbol::Wall));

@@ -36,22 +36,15 @@ pub(crate) fn lock(
     let old = Lock::read(&path);
     let (is_ours, old) = (old.is_ok(), old.ok().flatten().unwrap_or_default());
     let best = BestPlans::find(context, &assignment, plans)?;
-    let boards: Vec<(&Task, &Level)> = assignment
-        .level_tasks()
-        .flat_map(Task::versions)
-        .flat_map(|task| task.levels().map(move |level| (task, &**level)))
-        .collect();
+    let tasks = assignment.level_tasks().flat_map(Task::versions);
+    let boards: Vec<(&Task, &Level)> = tasks.flat_map(|task| task.levels().map(move |it| (task, &**it))).collect();
     let references = settle(context, &boards.iter().map(|&(_, level)| level).collect::<Vec<_>>(), &old, &best)?;
     let (mut lock, mut summary) = (Lock::default(), Vec::new());
     let mut first_with_hash: HashMap<&str, &Level> = HashMap::new();
-    let limits = context
-        .solver
-        .resources
-        .cores
-        .map(&boards.iter().zip(&references).collect::<Vec<_>>(), |((_, level), reference)| {
-            expansion_limits(&assignment, level, &reference.bounds)
-        });
-    for ((&(task, level), reference), expansions) in boards.iter().zip(references).zip(limits) {
+    let settled: Vec<_> = boards.into_iter().zip(references).collect();
+    let cores = &context.solver.resources.cores;
+    let limits = cores.map(&settled, |((_, level), reference)| expansion_limits(&assignment, level, &reference.bounds));
+    for (((task, level), reference), expansions) in settled.into_iter().zip(limits) {
         let reference = Reference { expansions, ..reference };
         let first = *first_with_hash.entry(&level.hash).or_insert(level);
         let duplicate =

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use zip::write::SimpleFileOptions;
 
-use super::{Files, Folders, Packed, course_files, lock, open};
+use super::{Files, Packed, course_files, lock, open};
 use crate::assignment::{Assignment, Feedback, Level, Overrides, Program, Task, Tests};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::write_atomically_with;
@@ -57,8 +57,7 @@ pub(crate) fn autograder(context: &Context<'_>, job: &AutograderJob) -> Result<V
         program.wrapper.clear();
     }
     let tasks: Vec<_> = assignment.level_tasks().map(Packed::with_earlier).collect();
-    let folders = Folders { levels: "levels/".to_owned(), support: "support/" };
-    let mut files = course_files(&assignment, (NAME, spec), &tasks, &folders)?;
+    let mut files = course_files(&assignment, (NAME, spec), &tasks, ("levels/", "support/"))?;
     files.insert(format!("specs/{NAME}.lock"), lock(context, &assignment, &tasks)?.to_text().into_bytes());
     files.extend(overrides.map(|bytes| (format!("specs/{NAME}.overrides.yaml"), bytes)));
     files.extend(model_plans(context, &assignment));
@@ -96,19 +95,16 @@ fn refuse_outside_paths(assignment: &Assignment, spec: &Path) -> Result<(), Erro
     let of_parts = assignment.tasks.iter().flat_map(|task| &task.part).flat_map(|part| part.words());
     let words = program.build.iter().chain(&program.command).chain(of_parts).chain(&program.interpreter);
     let paths = words.chain(program.env.values()).flat_map(|word| word.split(['=', ':', ' ']));
+    let is_system = |path: &str| SYSTEM.iter().any(|folder| Path::new(path).starts_with(folder));
     let is_outside = |path: &&str| {
-        let is_system = SYSTEM.iter().any(|folder| Path::new(path).starts_with(folder));
-        path.starts_with("../") || (path.starts_with('/') && path.len() > 1 && !is_system && Path::new(path).exists())
+        path.starts_with("../")
+            || (path.starts_with('/') && path.len() > 1 && !is_system(path) && Path::new(path).exists())
     };
     let refusal = |path: &str| {
         Diagnostic::about(spec, format!("a run needs {}, which would not be in the autograder", quoted(path)))
             .help("list it under `run.files` and name it without its folder, or install it with --install")
     };
-    let readable = program
-        .readable
-        .iter()
-        .map(String::as_str)
-        .filter(|path| !SYSTEM.iter().any(|it| Path::new(path).starts_with(it)));
+    let readable = program.readable.iter().map(String::as_str).filter(|path| !is_system(path));
     Errors::gather(paths.filter(is_outside).chain(readable).map(|path| Err::<(), _>(refusal(path)))).map(drop)
 }
 
@@ -116,15 +112,10 @@ fn read_binary(given: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
     let path = given.map_or_else(env::current_exe, |path| Ok(path.to_owned()));
     let path = path.map_err(|error| Diagnostic::io("find", "grade", &error))?;
     let bytes = BINARY.read_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?;
-    match crate::platforms::gradescope::elf::obstacle(&bytes) {
-        None => Ok(bytes),
-        Some(why) => {
-            let help = "on x86-64 Linux, build a static one with scripts/build-static.sh from \
-                        grade's source, and name it with --binary";
-            let message = format!("this binary would not start on Gradescope: it {why}");
-            Err(Diagnostic::about(&path, message).help(help))
-        }
-    }
+    let Some(why) = crate::platforms::gradescope::elf::obstacle(&bytes) else { return Ok(bytes) };
+    let help = "on x86-64 Linux, build a static one with scripts/build-static.sh from \
+                grade's source, and name it with --binary";
+    Err(Diagnostic::about(&path, format!("this binary would not start on Gradescope: it {why}")).help(help))
 }
 
 fn read_overrides(assignment: &Assignment) -> Result<Option<Vec<u8>>, Errors> {

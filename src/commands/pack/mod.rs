@@ -16,19 +16,13 @@ use crate::assignment::{Assignment, Boards, Bounds, Level, LevelEntry, Lock, STU
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::files::write_file;
+use crate::base::sorting::Sorting;
 use crate::base::yaml;
 use crate::games::puzzle::{Settings, StoredRules};
 use crate::solving::References;
 
 /// Contents by path, with `/` between the parts.
 type Files = BTreeMap<String, Vec<u8>>;
-
-/// Where the files go, each empty or ending in `/`.
-struct Folders {
-    levels: String,
-    /// For `run.files`.
-    support: &'static str,
-}
 
 /// A task with the boards that go in: one, or each student's under their id.
 struct Packed<'a> {
@@ -96,16 +90,16 @@ fn open(context: &Context<'_>, path: &Path) -> Result<(Assignment, Spec), Errors
     Ok((assignment, spec))
 }
 
-/// The levels, `run.files`, the parts' files and `specs/NAME.yaml`.
+/// The levels, `run.files`, the parts' files and `specs/NAME.yaml`. Each folder is empty or ends in `/`.
 fn course_files(
     assignment: &Assignment,
     (name, mut spec): (&str, Spec),
     tasks: &[Packed<'_>],
-    folders: &Folders,
+    (level_folder, support_folder): (&str, &str),
 ) -> Result<Files, Errors> {
     let mut files = Files::new();
     let entry = |it: &Packed<'_>| {
-        let mut entry = it.add_to(&mut files, &folders.levels, spec.levels[it.task.entry].clone());
+        let mut entry = it.add_to(&mut files, level_folder, spec.levels[it.task.entry].clone());
         for stored in it.levels().filter_map(|level| level.puzzle.stored_rules()) {
             let (folder, rules) = (StoredRules::folder(name), format!("{name}.rules/{}", stored.rules_name));
             files.insert(format!("specs/{folder}/{}", stored.states_name), stored.states.clone().into_bytes());
@@ -116,7 +110,7 @@ fn course_files(
     };
     // With parts, the tasks are not in the order of the spec's levels.
     let mut in_order: Vec<&Packed<'_>> = tasks.iter().collect();
-    in_order.sort_by_key(|it| it.task.entry);
+    in_order.order_by_key(|it| it.task.entry);
     spec.levels = in_order.into_iter().map(entry).collect();
     spec.declared.remove("rules");
     if let Some(program) = &mut spec.run {
@@ -124,8 +118,8 @@ fn course_files(
         let tops: BTreeSet<&str> = support.iter().filter_map(|file| file.name.split('/').next()).collect();
         // These paths are of this machine.
         program.readable.clear();
-        program.files = tops.iter().map(|top| format!("../{}{top}", folders.support)).collect();
-        files.extend(support.into_iter().map(|file| (format!("{}{}", folders.support, file.name), file.bytes)));
+        program.files = tops.iter().map(|top| format!("../{support_folder}{top}")).collect();
+        files.extend(support.into_iter().map(|file| (format!("{support_folder}{}", file.name), file.bytes)));
     }
     for part in spec.parts.iter_mut().flatten() {
         let (own, folder) = (assignment.part_files(part)?, SupportFile::packed_folder(name, part));

@@ -43,6 +43,15 @@ impl Case {
         self.students.iter().find(|own| item.student.as_ref() == Some(&own.student)).or(self.students.first())
     }
 
+    /// The item about the first rubric that waits for marks, or whose work has changed since it got them.
+    pub(crate) fn rubric_to_mark(&self) -> Option<&Attention> {
+        let results = &self.students.first()?.results;
+        let is_rubric = |item: &Attention| results.iter().any(|result| result.by_hand && result.part == item.part);
+        self.items
+            .iter()
+            .find(|item| matches!(item.kind, Concern::Unmarked | Concern::OverrideChanged) && is_rubric(item))
+    }
+
     /// The places of the tasks that an item holds open.
     pub(crate) fn held_open_by(&self, item: &Attention) -> Vec<usize> {
         let results = self.student_of(item).into_iter().flat_map(|own| &own.results);

@@ -16,12 +16,12 @@ pub(crate) use decision::Decision;
 use overrides_file::OverridesFile;
 
 use super::Context;
-use super::class::{self, Class, ClassJob, Graded, GroupResults, Originals, Outputs, StudentFile, SubmissionSource};
+use super::class::{self, Class, ClassJob, Graded, GroupResults, Originals, StudentFile, SubmissionSource};
 use crate::assignment::{Assignment, Overrides};
 use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::sorting::Sorting;
 use crate::base::text::listed;
 use crate::grading::total::Group;
-use crate::intake::Entry;
 use crate::platforms::enrolment::Enrolment;
 use crate::report::render::student::who;
 use crate::report::{Attention, FileStatus, StudentResult};
@@ -34,6 +34,8 @@ pub(crate) struct Review<'a> {
     /// The students of the report under review.
     previous: Vec<StudentResult>,
     originals: Originals,
+    /// What the path of every file in the download starts with.
+    pub(crate) download: String,
 }
 
 impl<'a> Review<'a> {
@@ -47,13 +49,9 @@ impl<'a> Review<'a> {
                 .help("name a file for the decisions with --overrides")
         })?;
         class.solve(&context);
-        Ok(Self {
-            context,
-            class,
-            file: OverridesFile(path),
-            previous: class::previous_students(folder),
-            originals: Originals::default(),
-        })
+        let download = format!("{}/", class.job.source.path.to_string_lossy().replace('\\', "/").trim_end_matches('/'));
+        let previous = class::previous_students(folder);
+        Ok(Self { context, class, file: OverridesFile(path), previous, originals: Originals::default(), download })
     }
 
     pub(crate) fn assignment(&self) -> &Assignment {
@@ -71,16 +69,15 @@ impl<'a> Review<'a> {
         let of_class = |item: Attention| (Subject::Class(item.clone()), Case { items: vec![item], ..Case::default() });
         let mut queue: Vec<_> = self.class.attention(&enrolment).into_iter().map(of_class).collect();
         for GroupResults { submissions, attention, .. } in self.mark(&enrolment.groups, &enrolment)? {
-            let subject =
-                submissions.first().filter(|_| !attention.is_empty()).map(|own| Subject::Student(own.student.clone()));
-            queue.extend(
-                subject.map(|subject| (subject, Case { students: submissions, items: attention, ..Case::default() })),
-            );
+            if let Some(first) = submissions.first().filter(|_| !attention.is_empty()) {
+                let subject = Subject::Student(first.student.clone());
+                queue.push((subject, Case { students: submissions, items: attention, ..Case::default() }));
+            }
         }
         let causes = |case: &Case| case.items.iter().map(|item| case.cause_of(item)).collect::<BTreeSet<_>>();
         let mut counts: BTreeMap<Cause, usize> = BTreeMap::new();
         queue.iter().flat_map(|(_, case)| causes(case)).for_each(|cause| *counts.entry(cause).or_default() += 1);
-        queue.sort_by_cached_key(|(_, case)| {
+        queue.order_by_cached_key(|(_, case)| {
             let kind = case.items.first().map(|item| item.kind);
             let own = causes(case).into_iter().filter(|cause| Some(cause.kind) == kind);
             let shared = own.filter(|cause| counts[cause] > 1).map(|cause| (Reverse(counts[&cause]), cause)).min();
@@ -90,8 +87,8 @@ impl<'a> Review<'a> {
     }
 
     /// The cases as they would be after these decisions, or with none as they are. Nothing is written.
-    pub(crate) fn cases(&self, subjects: &[Subject], decisions: &[Decision<'_>]) -> Result<Vec<Case>, Errors> {
-        let reason = decisions.first().map_or("", Decision::usual_reason);
+    pub(crate) fn cases(&self, subjects: &[Subject], decisions: &[Decision]) -> Result<Vec<Case>, Errors> {
+        let reason = decisions.first().map_or("", |first| first.usual_reason);
         let enrolment = self.enrol(&self.file.text_with(&decision::entries(decisions, reason))?)?;
         let groups = enrolment.groups.iter();
         let groups: HashMap<&str, &Group> =
@@ -106,8 +103,12 @@ impl<'a> Review<'a> {
         Errors::gather(subjects.iter().map(case))
     }
 
+    pub(crate) fn case(&self, subject: &Subject, decisions: &[Decision]) -> Result<Case, Errors> {
+        Ok(self.cases(std::slice::from_ref(subject), decisions)?.pop().unwrap_or_default())
+    }
+
     /// Saves all of the decisions, or none.
-    pub(crate) fn save(&self, decisions: &[Decision<'_>], reason: &str) -> Result<(), Errors> {
+    pub(crate) fn save(&self, decisions: &[Decision], reason: &str) -> Result<(), Errors> {
         self.file.add(&decision::entries(decisions, reason), |text| self.enrol(text).map(drop))
     }
 
@@ -146,14 +147,9 @@ impl<'a> Review<'a> {
         class::regrade(&self.context, &self.class)
     }
 
-    /// What the path of every file in the download starts with.
-    pub(crate) fn download_prefix(&self) -> String {
-        format!("{}/", self.class.job.source.path.to_string_lossy().replace('\\', "/").trim_end_matches('/'))
-    }
-
     /// A file's path without the download's own, which may be renamed.
     pub(crate) fn within_download<'p>(&self, path: &'p str) -> &'p str {
-        path.strip_prefix(&self.download_prefix()).unwrap_or(path)
+        path.strip_prefix(&self.download).unwrap_or(path)
     }
 
     /// The id of the student with this id, or with this in their name.
@@ -192,50 +188,35 @@ impl<'a> Review<'a> {
     }
 
     fn mark(&self, groups: &[Group], enrolment: &Enrolment) -> Result<Vec<GroupResults>, Diagnostic> {
-        self.class.mark(&self.context, (groups, &enrolment.overrides), &self.previous, Outputs::default())
+        self.class.mark(&self.context, (groups, &enrolment.overrides), &self.previous, None, false)
     }
 
     fn class_case(&self, item: &Attention, enrolment: &Enrolment) -> Case {
         let items = self.class.attention(enrolment).into_iter().filter(|other| other == item).collect();
         let own = self.class.unplaced.iter().filter(|entry| item.file.as_ref() == Some(&entry.path));
-        let file = |entry: &Entry| StudentFile {
-            entry: entry.clone(),
-            status: FileStatus::Unmatched,
-            reason: String::new(),
-            is_original: false,
-        };
-        Case { items, files: own.map(file).collect(), ..Case::default() }
+        let files = own.map(|entry| StudentFile::new(entry.clone(), FileStatus::Unmatched, "")).collect();
+        Case { items, files, ..Case::default() }
     }
 
     fn group_case(&self, group: &Group, enrolment: &Enrolment) -> Result<Case, Diagnostic> {
         let results = self.mark(std::slice::from_ref(group), enrolment)?.pop().unwrap_or_default();
+        let GroupResults { submissions: students, attention: items, files: records, .. } = results;
+        // The files that the items are about come first, so that they get the low numbers.
+        let is_named = |file: &StudentFile| items.iter().any(|item| file.is_at(item.file.as_ref()));
         if let Some((id, _)) = &group.submission.run_as
             && let Some(mut files) = self.run_record(id).and_then(|record| self.originals.files(&self.class, &record))
         {
-            files.sort_by_key(|file| !results.attention.iter().any(|item| file.is_at(item.file.as_ref())));
-            return Ok(Case {
-                students: results.submissions,
-                items: results.attention,
-                files,
-                run_as: Some(id.clone()),
-            });
+            files.order_by_key(|file| !is_named(file));
+            return Ok(Case { students, items, files, run_as: Some(id.clone()) });
         }
-        let records: HashMap<_, _> = results.files.iter().map(|record| (&record.path, record)).collect();
+        let records: HashMap<_, _> = records.iter().map(|record| (&record.path, record)).collect();
         let uploads = group.submission.unpacked().into_iter().filter(|upload| !upload.entry.is_clutter());
         let files = uploads.filter_map(|upload| {
             let record = records.get(&upload.entry.path)?;
-            Some(StudentFile {
-                status: record.status,
-                reason: record.reason.clone(),
-                entry: upload.entry,
-                is_original: false,
-            })
+            Some(StudentFile::new(upload.entry, record.status, &record.reason))
         });
         let mut files: Vec<StudentFile> = files.collect();
-        // The files that the items are about come first, so that they get the low numbers.
-        let is_named =
-            |file: &StudentFile| results.attention.iter().any(|item| item.file.as_ref() == Some(&file.entry.path));
-        files.sort_by_key(|file| (!is_named(file), file.status != FileStatus::Unmatched));
-        Ok(Case { students: results.submissions, items: results.attention, files, run_as: None })
+        files.order_by_key(|file| (!is_named(file), file.status != FileStatus::Unmatched));
+        Ok(Case { students, items, files, run_as: None })
     }
 }

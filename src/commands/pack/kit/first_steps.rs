@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::rules::{all_as_code, code};
+use super::wording::{all_as_code, code};
 use crate::assignment::{Assignment, Level, Program, SupportFile, Task, answer_name};
 use crate::report::handout::{Block, RuleSection};
 
@@ -100,9 +100,6 @@ fn commands(program: &Program, task: &Task, level: &Level) -> Option<String> {
     };
     let check = ["python", "check.py", Program::PLAN].map(str::to_owned).to_vec();
     let lines = [build, command, check].into_iter().filter(|words| !words.is_empty());
-    Some(
-        lines.fold(INSTALL.to_owned(), |text, words| {
-            text + "\n" + &words.iter().map(word).collect::<Vec<_>>().join(" ")
-        }),
-    )
+    let lines = lines.map(|words| words.iter().map(word).collect::<Vec<_>>().join(" "));
+    Some(lines.fold(INSTALL.to_owned(), |text, line| text + "\n" + &line))
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::rules::code;
+use super::wording::code;
 use crate::assignment::Level;
 use crate::base::text::listed;
 use crate::games::puzzle::{CellView, Ground, Layout, Piece, Scene};

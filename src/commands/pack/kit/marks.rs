@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::rules::{code, in_points};
+use super::wording::{self, code, in_points};
 use crate::assignment::{Assignment, Bounds, Count, ExpansionBand, Level, Lock, Reveal, Task, Within};
 use crate::base::points::Points;
 use crate::base::text::counted;
@@ -29,10 +29,10 @@ pub(super) fn section(public: &Assignment, lock: &Lock, hidden: &[&Task]) -> Rul
     if public.reveal == Reveal::Nothing {
         paragraphs.push("The checker tells only whether a plan is legal and solves its level. The staff's grading judges its cost, and any other measure.".to_owned());
     }
-    let mut blocks: Vec<Block> = paragraphs.into_iter().map(Block::Paragraph).collect();
-    blocks.push(table(public, lock, hidden));
-    blocks.extend(named_heuristics(public).into_iter().map(Block::Paragraph));
-    RuleSection { heading: "Marks".to_owned(), blocks }
+    let mut section = wording::section("Marks", paragraphs);
+    section.blocks.push(table(public, lock, hidden));
+    section.blocks.extend(named_heuristics(public).into_iter().map(Block::Paragraph));
+    section
 }
 
 fn what_is_hidden(tasks: &[&Task]) -> String {
@@ -43,10 +43,10 @@ fn what_is_hidden(tasks: &[&Task]) -> String {
 }
 
 fn table(public: &Assignment, lock: &Lock, hidden: &[&Task]) -> Block {
-    let hidden_row = |tasks: Vec<&Task>| {
+    let hidden_row = |part: &str, tasks: Vec<&Task>| {
         let points: Points = tasks.iter().map(|task| task.points).sum();
         (!tasks.is_empty())
-            .then(|| [String::new(), what_is_hidden(&tasks), points.to_string(), String::new(), String::new()])
+            .then(|| [part.to_owned(), what_is_hidden(&tasks), points.to_string(), String::new(), String::new()])
     };
     let (mut rows, mut left) = (Vec::new(), hidden.to_vec());
     for tasks in public.tasks.chunk_by(|one, next| one.part_id() == next.part_id()) {
@@ -61,11 +61,9 @@ fn table(public: &Assignment, lock: &Lock, hidden: &[&Task]) -> Block {
             let part = part.take().unwrap_or_default();
             rows.push([part, code(&task.level_id), task.points.to_string(), best.unwrap_or_default(), limits]);
         }
-        rows.extend(hidden_row(left.extract_if(.., |task| task.part_id() == tasks[0].part_id()).collect()));
+        rows.extend(hidden_row("", left.extract_if(.., |task| task.part_id() == tasks[0].part_id()).collect()));
     }
-    rows.extend(
-        hidden_row(left).map(|[_, what, points, best, limits]| ["others".to_owned(), what, points, best, limits]),
-    );
+    rows.extend(hidden_row("others", left));
     let is_used = |column: &usize| rows.iter().any(|row: &[String; 5]| !row[*column].is_empty());
     let columns: Vec<usize> = (0..5).filter(is_used).collect();
     let header = columns.iter().map(|&column| ["Part", "Level", "Points", "Best", "Limits"][column]).collect();

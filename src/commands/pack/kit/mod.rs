@@ -10,6 +10,7 @@ mod rules;
 mod secrets;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use self::secrets::Secrets;
-use super::{Files, Folders, Packed, course_files, lock, open};
+use super::{Files, Packed, course_files, open};
 use crate::assignment::{Assignment, Boards, KitFiles, Level, Lock, Reveal, Spec, Task};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
@@ -127,8 +128,7 @@ impl Kit {
             return Ok(Self { name, course: course.collect(), tools: Files::new(), readme_section });
         }
         let files_under = |own: &str| {
-            let folders = Folders { levels: format!("levels/{own}"), support: "" };
-            let mut files = course_files(assignment, (&name, spec.clone()), tasks, &folders)?;
+            let mut files = course_files(assignment, (&name, spec.clone()), tasks, (&format!("levels/{own}"), ""))?;
             files.extend(skeleton.iter().map(|file| (format!("{own}{}", file.name), file.bytes.clone())));
             Ok::<_, Errors>(files)
         };
@@ -136,9 +136,9 @@ impl Kit {
         if folder::has_other_assignment(out, &name) && !folder::obstacles(&course, out).is_empty() {
             course = files_under(&format!("{name}/"))?;
         }
-        let lock =
-            if assignment.reveal == Reveal::Optimum { lock(context, assignment, tasks)? } else { Lock::default() };
+        let mut lock = Lock::default();
         if assignment.reveal == Reveal::Optimum {
+            lock = super::lock(context, assignment, tasks)?;
             context.warn_all(&leaks::unsolvable_levels(tasks, &lock));
             course.insert(format!("specs/{name}.lock"), lock.to_text().into_bytes());
         }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use super::wording::{all_as_code, code, in_points, section};
 use super::{first_steps, legend, marks, secrets};
 use crate::assignment::{
     Amount, Assignment, Bounds, Count, Deadline, LatePenalty, Level, Lock, Part, Program, Property, Rubric,
     SearchOrder, Spec, SupportFile, Task, Trial, Within, answer_name,
 };
-use crate::base::points::Points;
+use crate::base::sorting::Sorting;
 use crate::base::source::Source;
-use crate::base::text::{counted, listed, printable};
+use crate::base::text::{counted, listed};
 use crate::games::puzzle::{Controls, NO_HEURISTIC, OnIllegal};
 use crate::report::handout::{AnswerFile, Block, Handout, HandoutLevel, RuleSection};
 
@@ -32,28 +33,11 @@ pub(super) fn handout(public: &Assignment, lock: &Lock, hidden: &[&Task], skelet
     rules.extend(spec.parts.iter().flatten().map(|part| part_rules(public, part)));
     rules.extend(public.deadline.as_ref().map(|deadline| section("Deadline", deadline_rules(deadline))));
     let mut levels: Vec<&Task> = public.level_tasks().collect();
-    levels.sort_by_key(|task| task.entry);
+    levels.order_by_key(|task| task.entry);
     let levels = levels.into_iter().filter_map(|task| level_entry(public, lock, task)).collect();
     let (is_program, is_python) =
         (public.program().is_some(), public.parts().iter().any(|it| it.uses_harness() || it.tests.is_some()));
     Handout { name: public.name.clone(), title: public.heading().to_owned(), is_program, is_python, rules, levels }
-}
-
-fn section(heading: &str, paragraphs: Vec<String>) -> RuleSection {
-    RuleSection { heading: heading.to_owned(), blocks: paragraphs.into_iter().map(Block::Paragraph).collect() }
-}
-
-/// The instructor's text, which must not end its own code span.
-pub(super) fn code(text: &str) -> String {
-    format!("`{}`", printable(text).replace('`', "'"))
-}
-
-pub(super) fn all_as_code<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> String {
-    listed(texts.into_iter().map(|text| code(text.as_ref())), usize::MAX)
-}
-
-pub(super) fn in_points(points: Points) -> String {
-    format!("{points} point{}", if points == Points::whole(1) { "" } else { "s" })
 }
 
 fn hand_in(public: &Assignment, spec: &Spec) -> Vec<String> {
@@ -221,11 +205,9 @@ fn part_rules(public: &Assignment, part: &Part) -> RuleSection {
     }
     let call = |name: &str, arguments: &str| code(&format!("{name}({arguments})"));
     let work = match (&part.call, &part.heuristic) {
-        (Some(search), Some(h)) if h.contains('.') => {
-            Some(format!("Write {}. Its `h` is {}.", call(search, "problem, h"), call(h, "state, problem")))
-        }
         (Some(search), Some(h)) => {
-            Some(format!("Write {}. Its `h` is your {}.", call(search, "problem, h"), call(h, "state, problem")))
+            let whose = if h.contains('.') { "" } else { "your " };
+            Some(format!("Write {}. Its `h` is {whose}{}.", call(search, "problem, h"), call(h, "state, problem")))
         }
         (Some(search), None) => Some(format!("Write {}.", call(search, "problem"))),
         (None, Some(h)) => Some(format!("Write {}, an estimate of the cost that is left.", call(h, "state, problem"))),
@@ -245,12 +227,8 @@ fn part_rules(public: &Assignment, part: &Part) -> RuleSection {
         Property::Admissible => "The heuristic must be admissible: at least 0, 0 at a goal, and never more than the true cost that is left.".to_owned(),
         Property::Consistent => "The heuristic must be consistent: 0 at a goal, and no step lowers it by more than the step's cost.".to_owned(),
     }));
-    paragraphs.extend(
-        tasks
-            .first()
-            .filter(|_| !part.is_heuristic() && part.model.is_none())
-            .map(|task| public.scoring_of(task).in_words()),
-    );
+    let scored = tasks.first().filter(|_| !part.is_heuristic() && part.model.is_none());
+    paragraphs.extend(scored.map(|task| public.scoring_of(task).in_words()));
     paragraphs.extend(band_rules(part));
     paragraphs.extend(part.time_limit.map(|seconds| format!("Each run of this part gets {seconds} s.")));
     section(&format!("Part: {}", part.id), paragraphs)
@@ -258,17 +236,11 @@ fn part_rules(public: &Assignment, part: &Part) -> RuleSection {
 
 fn test_rules(public: &Assignment, part: &Part, points: &str) -> Vec<String> {
     let folder = SupportFile::packed_folder(&public.name, part);
-    let how = match part.pytest_file() {
-        Some(path) => format!(
-            "The staff run pytest on {}, which needs `pip install pytest`.",
-            code(path.trim_start_matches("../"))
-        ),
-        None if part.files.is_empty() => format!("The staff run {}.", code(&part.words().join(" "))),
-        None => format!(
-            "The staff run {}, with the files of {} beside yours.",
-            code(&part.words().join(" ")),
-            code(&folder)
-        ),
+    let command = || code(&part.words().join(" "));
+    let how = match part.pytest_file().map(|path| code(path.trim_start_matches("../"))) {
+        Some(file) => format!("The staff run pytest on {file}, which needs `pip install pytest`."),
+        None if part.files.is_empty() => format!("The staff run {}.", command()),
+        None => format!("The staff run {}, with the files of {} beside yours.", command(), code(&folder)),
     };
     let cases = part.cases.map_or("cases".to_owned(), |cases| counted(cases, "case"));
     let seconds = part.time_limit.or(public.program().map(|program| program.time_limit)).unwrap_or_default();

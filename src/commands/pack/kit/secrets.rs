@@ -10,7 +10,7 @@ use super::Files;
 use crate::assignment::{Assignment, Level, Spec, SupportFile, Task};
 use crate::base::diagnostic::{Diagnostic, catch_panic};
 use crate::base::source::{ByteLimit, Snippet, Source};
-use crate::games::puzzle::{Piece, Puzzle, Settings};
+use crate::games::puzzle::{Piece, Settings};
 use crate::grading::matching::{KIT_FOLDER, WRITTEN_BY_GRADE};
 use crate::intake::{self, Body, Entry, Submission, Upload, When};
 
@@ -129,14 +129,13 @@ impl<'a> Secrets<'a> {
         let cells = std::cell::LazyCell::new(|| tile_cells(text.text));
         self.hidden.iter().find_map(|(settings, boards)| {
             let mut read = Vec::new();
-            for game in
-                crate::games::GAMES.iter().filter(|game| is_text && boards.iter().any(|it| it.is_of(game.name())))
-            {
+            let is_hidden = |game: &str| boards.iter().any(|board| board.level.game.name() == game);
+            for game in crate::games::GAMES.iter().filter(|game| is_text && is_hidden(game.name())) {
                 let levels = catch_panic(|| game.read_levels(text, settings)).unwrap_or_default();
                 read.extend(levels.into_iter().flatten().map(|level| level.puzzle));
             }
             let is_shown = |board: &&HiddenBoard<'a>| {
-                read.iter().any(|other| board.is(&**other))
+                read.iter().any(|other| other.identity() == board.level.puzzle.identity())
                     || board.drawings.iter().any(|rows| holds_rows(text.text, rows))
                     || (!board.tiles.is_empty() && cells.windows(board.tiles.len()).any(|run| run == board.tiles))
             };
@@ -178,14 +177,6 @@ impl<'a> HiddenBoard<'a> {
             |text: String| text.lines().map(str::trim).filter(|row| !row.is_empty()).map(str::to_owned).collect();
         let drawings = [level.text.clone(), picture].into_iter().chain(given).filter(is_telling).map(rows).collect();
         Self { level, drawings, tiles }
-    }
-
-    fn is_of(&self, game: &str) -> bool {
-        self.level.game.name() == game
-    }
-
-    fn is(&self, other: &dyn Puzzle) -> bool {
-        other.identity() == self.level.puzzle.identity()
     }
 }
 

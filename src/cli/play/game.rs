@@ -19,8 +19,8 @@ use crate::report::{Frame, Remark};
 use crate::solving::{Cache, Reference, References, Solver};
 
 /// What the player asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Action {
     /// A move, or where steps are chosen, a move of the cursor.
     Go(Direction),
     /// Takes the step under the cursor, or removes the mark there.
@@ -39,7 +39,7 @@ enum Edit {
     Cleared(Vec<Step>),
 }
 
-pub(crate) struct Playing {
+pub(super) struct Playing {
     level: Arc<Level>,
     locked: Option<Bounds>,
     /// The search goes on beside the game, so that nobody waits for it to start or to stop.
@@ -57,7 +57,7 @@ pub(crate) struct Playing {
     pointed_at: Vec<usize>,
 }
 
-pub(crate) fn start(context: &Context<'_>, level: &Path, out: Option<PathBuf>) -> Result<Playing, Errors> {
+pub(super) fn start(context: &Context<'_>, level: &Path, out: Option<PathBuf>) -> Result<Playing, Errors> {
     let target = load_one(context, level)?;
     let level = target.level;
     let path = out.unwrap_or_else(|| format!("{}.sol", safe_name(&level.id)).into());
@@ -87,7 +87,7 @@ pub(crate) fn start(context: &Context<'_>, level: &Path, out: Option<PathBuf>) -
 }
 
 impl Playing {
-    pub(crate) fn title(&self) -> &str {
+    pub(super) fn title(&self) -> &str {
         &self.level.id
     }
 
@@ -96,7 +96,7 @@ impl Playing {
     }
 
     /// The keys that give a step, and what they do.
-    pub(crate) fn step_keys(&self) -> Vec<String> {
+    pub(super) fn step_keys(&self) -> Vec<String> {
         match self.controls() {
             Controls::Arrows => vec!["Arrows move".to_owned()],
             Controls::Cells => vec!["Arrows move".to_owned(), format!("Space {}", self.level.puzzle.plan_kind().step)],
@@ -105,7 +105,7 @@ impl Playing {
     }
 
     /// The plan so far, as its file would hold it.
-    pub(crate) fn plan(&self) -> String {
+    pub(super) fn plan(&self) -> String {
         self.level.puzzle.write_plan(&self.steps)
     }
 
@@ -118,7 +118,7 @@ impl Playing {
         searched.filter(|bounds| bounds.is_proved()).or(self.locked.as_ref()).or(searched)
     }
 
-    pub(crate) fn act(&mut self, action: Action) {
+    pub(super) fn act(&mut self, action: Action) {
         let is_repeated = self.reply.take().is_some_and(|(last, _)| last == action);
         self.pointed_at.clear();
         let remark = match action {
@@ -252,7 +252,7 @@ impl Playing {
         Remark::Good(format!("saved as {name}{caveat}"))
     }
 
-    pub(crate) fn frame(&self) -> Frame {
+    pub(super) fn frame(&self) -> Frame {
         let (replay, puzzle) = (self.replay(), &*self.level.puzzle);
         let best = match self.bounds().map(|bounds| (bounds, bounds.best())) {
             None => "looking for the optimum".to_owned(),

@@ -1,8 +1,4 @@
-//! The full-screen modes, and the terminal that they borrow.
-
-pub(super) mod game;
-pub(super) mod play;
-pub(super) mod replay;
+//! The terminal that the full-screen modes borrow.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
@@ -19,7 +15,7 @@ use crate::report::render::board::Viewport;
 use crate::report::render::{Paint, frame};
 
 /// The longest wait for a key, after which signals and the solver's news are looked at.
-const TICK: Duration = Duration::from_millis(100);
+pub(super) const TICK: Duration = Duration::from_millis(100);
 
 /// Whether a person can be shown a screen and asked for keys.
 pub(super) fn is_available() -> bool {
@@ -30,7 +26,7 @@ pub(super) fn failure(error: io::Error) -> Diagnostic {
     Diagnostic::io("use", "the terminal", &error)
 }
 
-enum Input {
+pub(super) enum Input {
     /// Letters are in lower case.
     Key(KeyCode),
     Quit,
@@ -38,7 +34,7 @@ enum Input {
 }
 
 /// The terminal in raw mode. Dropping this gives it back, so every way out does, a panic too.
-struct Screen<W: Write = io::Stdout> {
+pub(super) struct Screen<W: Write = io::Stdout> {
     out: W,
     paint: Paint,
     shown: Vec<String>,
@@ -46,7 +42,7 @@ struct Screen<W: Write = io::Stdout> {
 }
 
 impl Screen {
-    fn open(paint: Paint) -> io::Result<Self> {
+    pub(super) fn open(paint: Paint) -> io::Result<Self> {
         let mut screen = Self::on(io::stdout(), paint);
         #[cfg(unix)]
         for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
@@ -63,7 +59,7 @@ impl<W: Write> Screen<W> {
         Self { out, paint, shown: Vec::new(), is_told_to_stop: Arc::default() }
     }
 
-    fn draw(&mut self, title: &str, frame: &Frame, keys: &[&str]) -> io::Result<()> {
+    pub(super) fn draw(&mut self, title: &str, frame: &Frame, keys: &[&str]) -> io::Result<()> {
         let size = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
         let (width, height) = size.unwrap_or((80, 24));
         let viewport = Viewport { width: width.into(), height: height.into() };
@@ -85,7 +81,7 @@ impl<W: Write> Screen<W> {
     }
 
     /// Waits for a key, for no longer than `patience`.
-    fn input(&mut self, patience: Duration) -> io::Result<Input> {
+    pub(super) fn input(&mut self, patience: Duration) -> io::Result<Input> {
         let has_event = event::poll(patience.min(TICK))?;
         if self.is_told_to_stop.load(Ordering::Relaxed) {
             return Ok(Input::Quit);
