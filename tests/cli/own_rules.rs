@@ -107,3 +107,21 @@ fn the_states_of_a_levels_earlier_version_are_stored_too() {
     scratch.write("class/ann/a.sol", "1L 2L");
     assert_eq!(Class::graded(&scratch, "class --out out", 0).verdicts("ann"), "optimal");
 }
+
+/// One copy used to replace the other, and the message then asked for a `grade lock` that did not help.
+#[test]
+fn different_rules_files_of_one_name_are_not_packed() {
+    let spec = "levels: [{path: a.level, rules: a/puzzle.py}, {path: b.level, rules: b/puzzle.py}]\n";
+    let scratch = Scratch::with(&[
+        ("specs/hw.yaml", spec),
+        ("specs/a.level", "1 0 2\n"),
+        ("specs/b.level", "0 1 2\n"),
+        ("specs/a/puzzle.py", from_manual(1)),
+        ("specs/b/puzzle.py", from_manual(1)),
+    ]);
+    scratch.grade("lock specs/hw.yaml").exits(0);
+    scratch.grade("pack specs/hw.yaml --students --out same").exits(0);
+    scratch.write("specs/b/puzzle.py", format!("{}\n# changed\n", from_manual(1)));
+    scratch.grade("lock specs/hw.yaml").exits(0);
+    scratch.grade("pack specs/hw.yaml --students --out kit").refuses("a/puzzle.py and in b/puzzle.py");
+}

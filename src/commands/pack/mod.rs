@@ -5,7 +5,7 @@
 mod autograder;
 mod kit;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 pub(crate) use autograder::{AutograderJob, autograder};
@@ -97,6 +97,7 @@ fn course_files(
     tasks: &[Packed<'_>],
     (level_folder, support_folder): (&str, &str),
 ) -> Result<Files, Errors> {
+    refuse_rules_of_one_name(&spec, tasks)?;
     let mut files = Files::new();
     let entry = |it: &Packed<'_>| {
         let mut entry = it.add_to(&mut files, level_folder, spec.levels[it.task.entry].clone());
@@ -133,6 +134,26 @@ fn course_files(
     files.insert(format!("specs/{name}.yaml"), yaml::write(&spec)?.into_bytes());
     check_copy(&files, name, tasks)?;
     Ok(files)
+}
+
+/// The copies of rules files share a folder, and the handout names each without its path.
+fn refuse_rules_of_one_name(spec: &Spec, tasks: &[Packed<'_>]) -> Result<(), Diagnostic> {
+    let path = |task: &Task| {
+        let path = spec.levels[task.entry].declared.get("rules").or(spec.declared.get("rules"));
+        path.and_then(|path| path.as_str()).unwrap_or_default()
+    };
+    let mut first_with_name = HashMap::new();
+    for packed in tasks {
+        for stored in packed.levels().filter_map(|level| level.puzzle.stored_rules()) {
+            let (first, rules) = *first_with_name.entry(&stored.rules_name).or_insert((packed.task, &stored.rules));
+            if *rules != stored.rules {
+                let (first, second) = (path(first), path(packed.task));
+                let message = format!("the rules in {first} and in {second} would be packed under one name");
+                return Err(Diagnostic::new(message).help("rename one of the two files"));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The lock for these levels. Those that the old lock lacks are solved.
