@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LevelResult, Manual};
+use super::{LevelResult, Manual, digest_of};
 pub(crate) use crate::assignment::Concern;
 use crate::assignment::{Status, Task};
 use crate::base::points::Points;
@@ -146,7 +146,7 @@ impl StudentResult {
             return self.results.get(task)?.digest.clone();
         }
         let all: String = self.results.iter().filter_map(|result| result.digest.as_deref()).collect();
-        (!all.is_empty()).then(|| blake3::hash(all.as_bytes()).to_hex()[..12].to_owned())
+        (!all.is_empty()).then(|| digest_of(&all))
     }
 
     /// The digest that a decision on this item is tied to. A decision on the files as a whole has none.

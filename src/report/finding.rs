@@ -56,18 +56,12 @@ pub(crate) struct Comparison {
     pub(crate) old: String,
     pub(crate) new: String,
     pub(crate) summary: String,
+    /// Both boards where the plans part, each with its caption.
     #[serde(skip)]
-    pub(crate) divergence: Option<Divergence>,
+    pub(crate) divergence: Option<[(String, Scene); 2]>,
     pub(crate) lines: Vec<DiffLine>,
     /// The second plan on one line, if there is one.
     pub(crate) new_plan: Option<String>,
-}
-
-/// Both boards where two plans part, each with its caption.
-#[derive(Clone, Debug)]
-pub(crate) struct Divergence {
-    pub(crate) old: (String, Scene),
-    pub(crate) new: (String, Scene),
 }
 
 /// A step that is in the first plan, in the second, or in both. Steps count from 1.

@@ -4,7 +4,6 @@
 mod cases;
 mod change;
 mod class;
-mod encoded_trace;
 mod finding;
 mod generate;
 pub(crate) mod handout;
@@ -19,21 +18,23 @@ mod solve;
 mod student;
 mod test_cases;
 mod trace;
+mod verdict;
 
 pub(crate) use cases::{Case, FileCopies, FileCopy};
 pub(crate) use change::{Change, LevelChange};
 pub(crate) use class::*;
-pub(crate) use encoded_trace::EncodedTrace;
 pub(crate) use finding::*;
 pub(crate) use generate::{Generated, GeneratedLevel};
 pub(crate) use init::Started;
 pub(crate) use overview::*;
+pub(crate) use render::encoded_trace::EncodedTrace;
 pub(crate) use result::*;
 pub(crate) use run::*;
 pub(crate) use solve::Solved;
 pub(crate) use student::*;
 pub(crate) use test_cases::{FailedCase, TestCases};
 pub(crate) use trace::*;
+pub(crate) use verdict::{Requirement, Verdict};
 
 cfg_if::cfg_if! {
     if #[cfg(unix)] {

@@ -187,14 +187,11 @@ pub(crate) struct Overview<'a> {
     pub(crate) mistakes: Vec<CommonMistake<'a>>,
 }
 
-impl AssignmentReport {
-    fn averages(&self) -> Option<(Points, Points)> {
-        let mut scores: Vec<Points> = self.students().filter_map(|one| one.score).collect();
-        scores.sort_unstable();
-        let middle = [*scores.get(scores.len() / 2)?, scores[(scores.len() - 1) / 2]];
-        let mean = |scores: &[Points]| scores.iter().copied().sum::<Points>().fraction(1, scores.len() as u64);
-        Some((mean(&scores), mean(&middle)))
-    }
+fn mean_and_median(mut scores: Vec<Points>) -> Option<(Points, Points)> {
+    scores.sort_unstable();
+    let middle = [*scores.get(scores.len() / 2)?, scores[(scores.len() - 1) / 2]];
+    let mean = |scores: &[Points]| scores.iter().copied().sum::<Points>().fraction(1, scores.len() as u64);
+    Some((mean(&scores), mean(&middle)))
 }
 
 impl<'a> Overview<'a> {
@@ -241,7 +238,7 @@ impl<'a> Overview<'a> {
             .collect();
         mistakes.order_by_key(|mistake| std::cmp::Reverse(mistake.students));
         let full_score = report.levels.iter().map(|level| level.max_score).sum();
-        let averages = report.averages();
+        let averages = mean_and_median(report.students().filter_map(|one| one.score).collect());
         let conventions = Convention::widespread(followers, handed_in);
         let students = open + distribution.iter().sum::<usize>();
         Self { averages, full_score, distribution, open, students, handed_in, conventions, levels, failures, mistakes }

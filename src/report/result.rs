@@ -3,101 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::search_checks::{Counterexample, HeuristicPlot};
-use super::{Run, TestCases};
+use super::{Run, TestCases, Verdict};
 use crate::assignment::Task;
 use crate::base::points::Points;
 use crate::games::puzzle::MistakeKind;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
-    Optimal,
-    Suboptimal,
-    Unproved,
-    TrueClaim,
-    /// A heuristic, a model, trials or tests met all that their part requires.
-    Passed,
-    Inadmissible,
-    Inconsistent,
-    /// The plan is right, but another algorithm than the part's found it.
-    WrongOrder,
-    /// The student's model of the rules differs from ours.
-    WrongModel,
-    /// Some of the staff's tests fail. The rest earn their share.
-    Failed,
-    TooLong,
-    Incomplete,
-    Illegal,
-    FalseClaim,
-    Malformed,
-    Missing,
-    Timeout,
-    Crashed,
-    OutOfMemory,
-    BuildFailed,
-    /// A row of a rubric that has its score.
-    Marked,
-    #[default]
-    Undecided,
-}
-
-impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Optimal => "optimal",
-            Self::Suboptimal => "suboptimal",
-            Self::Unproved => "unproved",
-            Self::TrueClaim => "true-claim",
-            Self::Passed => "passed",
-            Self::Inadmissible => "inadmissible",
-            Self::Inconsistent => "inconsistent",
-            Self::WrongOrder => "wrong-order",
-            Self::WrongModel => "wrong-model",
-            Self::Failed => "failed",
-            Self::TooLong => "too-long",
-            Self::Incomplete => "incomplete",
-            Self::Illegal => "illegal",
-            Self::FalseClaim => "false-claim",
-            Self::Malformed => "malformed",
-            Self::Missing => "missing",
-            Self::Timeout => "timeout",
-            Self::Crashed => "crashed",
-            Self::OutOfMemory => "out-of-memory",
-            Self::BuildFailed => "build-failed",
-            Self::Marked => "marked",
-            Self::Undecided => "undecided",
-        }
-    }
-
-    pub(crate) fn passes(self) -> bool {
-        self == Self::Suboptimal || self.is_best()
-    }
-
-    /// Whether nobody is known to do better.
-    pub(crate) fn is_best(self) -> bool {
-        matches!(self, Self::Optimal | Self::Unproved | Self::TrueClaim | Self::Passed)
-    }
-}
-
-/// What a plan must be to pass a check.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Requirement {
-    #[default]
-    Valid,
-    Optimal,
-}
-
-impl Requirement {
-    /// An undecided result neither passes nor fails.
-    pub(crate) fn is_failed_by(self, verdict: Verdict) -> bool {
-        match verdict {
-            Verdict::Undecided | Verdict::Marked => false,
-            Verdict::Suboptimal => self == Self::Optimal,
-            _ => !verdict.passes(),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Hint {
@@ -180,7 +89,18 @@ pub(crate) struct LevelResult {
     pub(crate) plot: Option<HeuristicPlot>,
 }
 
+/// A short hash, to notice when some work changes.
+pub(crate) fn digest_of(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..12].to_owned()
+}
+
 impl LevelResult {
+    /// An undecided result for `task`.
+    pub(crate) fn of_task(task: &Task) -> Self {
+        let (level, part) = (task.level_id.clone(), task.part_id().map(str::to_owned));
+        Self { level, part, max_score: task.points, ..Self::default() }
+    }
+
     /// The level, with the part if there is one.
     pub(crate) fn label(&self) -> String {
         Task::label_of(&self.level, self.part.as_deref())

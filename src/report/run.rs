@@ -62,15 +62,12 @@ impl Run {
     /// If the run failed, leaves its mark to a person because of `doubt`.
     pub(crate) fn leave_open(&mut self, doubt: &str) {
         let failed_cases = self.observation.tests.as_ref().filter(|cases| cases.passed < cases.total);
+        let mut take_fault = || self.observation.model.take_if(|model| model.fault.is_some())?.fault;
         let failure = match self.observation.failure.take() {
             Some((_, message)) => message,
             None if self.ending == Ending::NotRun => return,
             None if let Some(cases) = failed_cases => cases.in_words(),
-            None if let Some(fault) =
-                self.observation.model.take_if(|it| it.fault.is_some()).and_then(|it| it.fault) =>
-            {
-                fault.what
-            }
+            None if let Some(fault) = take_fault() => fault.what,
             None if matches!(self.ending, Ending::Crashed | Ending::BuildFailed) => self.message.clone(),
             None => return,
         };
@@ -97,14 +94,13 @@ impl Run {
 
     /// For the staff, a sentence on each closed path that the program named.
     pub(crate) fn denials(&self) -> impl Iterator<Item = String> {
-        self.denied.iter().map(|(path, is_private)| match is_private {
-            true => format!("the program names {path}, which is the course's own and closed to every program"),
-            false => {
-                let word = serde_json::Value::from(path.as_str());
-                format!(
-                    "the program names {path}, which it may not read; to allow that, add `readable: [{word}]` to `run`"
-                )
-            }
+        self.denied.iter().map(|(path, is_private)| {
+            let word = serde_json::Value::from(path.as_str());
+            let why = match is_private {
+                true => "is the course's own and closed to every program".to_owned(),
+                false => format!("it may not read; to allow that, add `readable: [{word}]` to `run`"),
+            };
+            format!("the program names {path}, which {why}")
         })
     }
 

@@ -133,6 +133,7 @@ impl Trace {
 }
 
 /// Makes a trace from steps, merging into cuts those that are far from every key step.
+#[derive(Default)]
 pub(crate) struct Downsampler {
     /// The steps that get a frame, in order and apart.
     windows: Vec<RangeInclusive<usize>>,
@@ -158,14 +159,7 @@ impl Downsampler {
                 _ => windows.push(start..=end),
             }
         }
-        Self {
-            windows,
-            places: HashMap::new(),
-            labels: Vec::new(),
-            frames: Vec::new(),
-            changes: Vec::new(),
-            passed_over: BTreeMap::new(),
-        }
+        Self { windows, ..Self::default() }
     }
 
     /// Between these, only the net changes are needed.

@@ -6,18 +6,7 @@ use super::{Ink, Paint};
 use crate::report::{TrialRow, TrialStatus};
 
 pub(crate) fn text(runs: &[TrialRow], paint: Paint) -> String {
-    const HEADER: [&str; 10] = [
-        "level",
-        "algorithm",
-        "heuristic",
-        "status",
-        "cost",
-        "optimum",
-        "expanded",
-        "generated",
-        "frontier",
-        "seconds",
-    ];
+    const HEADER: &str = "level algorithm heuristic status cost optimum expanded generated frontier seconds";
     let overestimates = |run: &TrialRow| run.admissible == Some(false);
     let row = |run: &TrialRow| {
         let star = if overestimates(run) { "*" } else { "" };
@@ -42,7 +31,7 @@ pub(crate) fn text(runs: &[TrialRow], paint: Paint) -> String {
     };
     let note =
         if runs.iter().any(overestimates) { "\n* can overestimate, so its plans need not be optimal\n" } else { "" };
-    table(&HEADER, &runs.iter().map(row).collect::<Vec<_>>(), paint) + note
+    table(&Vec::from_iter(HEADER.split(' ')), &runs.iter().map(row).collect::<Vec<_>>(), paint) + note
 }
 
 pub(crate) fn spreadsheet(runs: &[TrialRow]) -> String {

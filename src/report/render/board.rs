@@ -121,13 +121,9 @@ fn draw_grid(scene: &Scene, focus: Focus, viewport: Viewport, paint: Paint) -> D
     };
     let crop = (rows.len() < size.rows || cols.len() < size.cols).then(|| {
         let numbering = scene.numbering().unwrap_or(Numbering { first: 1, from_bottom: false });
-        let ([top, bottom], first) =
-            ([rows.start, rows.end - 1].map(|row| numbering.of_row(row, size)), numbering.first);
-        format!(
-            "(rows {top}-{bottom} and columns {}-{} of {size}, from {first})",
-            cols.start + first,
-            cols.end + first - 1
-        )
+        let [top, bottom] = [rows.start, rows.end - 1].map(|row| numbering.of_row(row, size));
+        let [left, right] = [cols.start, cols.end - 1].map(|col| numbering.first + col);
+        format!("(rows {top}-{bottom} and columns {left}-{right} of {size}, from {})", numbering.first)
     });
     let heading = scene.numbering().map(|numbering| {
         let numbers: String = cols.clone().map(|col| format!(" {:>cell_width$}", numbering.first + col)).collect();

@@ -98,9 +98,8 @@ fn cell(student: &StudentResult, result: &LevelResult) -> Cell {
         _ if result.excused => return Cell::number("ex"),
         _ if !student.counts(result) => return Cell::number(""),
         Some(score) if result.manual.is_some() => format!("{score}!"),
-        Some(score) if result.verdict.passes() => {
-            format!("{score}{}", if result.provisional { "*" } else { "" })
-        }
+        Some(score) if result.verdict.passes() && result.provisional => format!("{score}*"),
+        Some(score) if result.verdict.passes() => score.to_string(),
         Some(_) => signs(result.verdict).0.to_owned(),
         None => "?".to_owned(),
     };
@@ -112,23 +111,16 @@ fn part_cell(student: &StudentResult, places: Range<usize>) -> Cell {
     let results = student.results.get(places.clone()).unwrap_or_default();
     let has_failed =
         |it: &&LevelResult| it.manual.is_none() && !it.excused && Standing::of_verdict(it.verdict) == Standing::Zero;
-    let sign = results.iter().find(has_failed).map(|it| format!("{} ", signs(it.verdict).0));
+    let sign = results.iter().find(has_failed).map(|it| format!("{} ", signs(it.verdict).0)).unwrap_or_default();
     let is_manual = results.iter().any(|result| result.manual.is_some());
-    let mark = if is_manual {
-        "!"
-    } else if results.iter().any(|it| it.provisional) {
-        "*"
-    } else {
-        ""
-    };
+    let star = if results.iter().any(|it| it.provisional) { "*" } else { "" };
+    let mark = if is_manual { "!" } else { star };
     match (student.subtotal(places), Standing::of_all(results.iter().filter(|it| !it.excused))) {
         (_, None) => Cell::number("ex"),
         (None, _) if !student.is_open() => Cell::number(""),
         (None, _) => Cell::number('?').in_ink(Ink::Open),
         (_, Some(Standing::Missing)) => Cell::number('-').in_ink(Standing::Missing),
-        (Some(score), Some(standing)) => {
-            Cell::number(format!("{}{score}{mark}", sign.unwrap_or_default())).in_ink(standing)
-        }
+        (Some(score), Some(standing)) => Cell::number(format!("{sign}{score}{mark}")).in_ink(standing),
     }
 }
 
@@ -238,9 +230,6 @@ fn totals(report: &AssignmentReport, overview: &Overview<'_>) -> String {
     let files = statuses.map(|(status, word)| (report.files.iter().filter(|file| file.status == status).count(), word));
     let files: Vec<String> =
         files.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
-    format!(
-        "{}Files: {}.",
-        marks.unwrap_or_default(),
-        if files.is_empty() { "none".to_owned() } else { files.join(", ") }
-    )
+    let files = if files.is_empty() { "none".to_owned() } else { files.join(", ") };
+    format!("{}Files: {files}.", marks.unwrap_or_default())
 }

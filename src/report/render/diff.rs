@@ -15,10 +15,10 @@ pub(crate) fn text(comparison: &Comparison, paint: Paint) -> String {
     line(Ink::Bad, &format!("--- {}", printable(old)));
     line(Ink::Good, &format!("+++ {}", printable(new)));
     line(Ink::Normal, summary);
-    if let Some(divergence) = divergence {
-        let captions = [format!("first: {}", divergence.old.0), format!("second: {}", divergence.new.0)];
+    if let Some([first, second]) = divergence {
+        let captions = [format!("first: {}", first.0), format!("second: {}", second.0)];
         line(Ink::Normal, "");
-        for row in board::side_by_side([(&captions[0], &divergence.old.1), (&captions[1], &divergence.new.1)], paint) {
+        for row in board::side_by_side([(&captions[0], &first.1), (&captions[1], &second.1)], paint) {
             line(Ink::Normal, format!("  {row}").trim_end());
         }
         line(Ink::Normal, "");

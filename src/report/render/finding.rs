@@ -15,21 +15,22 @@ use crate::report::{Finding, LevelFeedback, Tone, Verdict};
 
 /// `label` is `error`, `warning`, or a verdict.
 pub(crate) fn message(label: &str, ink: Ink, diagnostic: &Diagnostic, scene: Option<&Scene>, paint: Paint) -> String {
-    with_details(label, ink, (diagnostic, &[]), scene, paint)
+    let finding = Finding { scene: scene.cloned(), ..Finding::new(Tone::Note, diagnostic.clone()) };
+    labelled(label, ink, &finding, paint)
 }
 
-fn with_details(
-    label: &str,
-    ink: Ink,
-    (diagnostic, details): (&Diagnostic, &[String]),
-    scene: Option<&Scene>,
-    paint: Paint,
-) -> String {
+/// Lines that are set off from the message above them.
+pub(super) fn block(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    lines.into_iter().map(|line| format!("    | {}\n", printable(line.as_ref()))).collect()
+}
+
+fn labelled(label: &str, ink: Ink, finding: &Finding, paint: Paint) -> String {
+    let Finding { diagnostic, details, output, scene, .. } = finding;
     let mut text = format!("{}: {diagnostic}\n", paint.ink(ink, label));
     let number = diagnostic.place.as_ref().map(|place| place.line.to_string()).unwrap_or_default();
-    let mut margin = |number_shown: &str, line: &str| {
-        let rule = paint.ink(Ink::Guide, &format!("{number_shown:>0$} |", number.len().max(3)));
-        let _ = writeln!(text, "{}", format!("{rule} {line}").trim_end());
+    let rule = |shown: &str, sign: char| paint.ink(Ink::Guide, &format!("{shown:>0$} {sign}", number.len().max(3)));
+    let mut margin = |shown: &str, line: &str| {
+        let _ = writeln!(text, "{}", format!("{} {line}", rule(shown, '|')).trim_end());
     };
     if let Some(place) = diagnostic.place.as_ref().filter(|place| !place.excerpt.is_empty()) {
         let indent = place.excerpt[..place.marked.start].width();
@@ -37,21 +38,14 @@ fn with_details(
         margin(&number, &place.excerpt);
         margin("", &format!("{:indent$}{}", "", paint.ink(ink, &carets)));
     }
-    for line in scene.into_iter().flat_map(|scene| board::lines(scene, Viewport::MESSAGE, paint)) {
+    for line in scene.iter().flat_map(|scene| board::lines(scene, Viewport::MESSAGE, paint)) {
         margin("", &line);
     }
-    for detail in details {
-        let _ = writeln!(
-            text,
-            "{} {}",
-            paint.ink(Ink::Guide, &format!("{:>1$} =", "", number.len().max(3))),
-            printable(detail)
-        );
-    }
+    text.extend(details.iter().map(|detail| format!("{} {}\n", rule("", '='), printable(detail))));
     if let Some(help) = &diagnostic.help {
         let _ = writeln!(text, "{}: {}", paint.ink(Ink::Guide, "help"), printable(help));
     }
-    text
+    text + &block(output)
 }
 
 /// All that is said about one level, but for the diff.
@@ -65,8 +59,7 @@ pub(crate) fn level(feedback: &LevelFeedback, paint: Paint) -> String {
             Tone::Waste | Tone::Fatal | Tone::Note => ("note", Ink::Guide),
             Tone::Hint => ("hint", Ink::Guide),
         };
-        let text = with_details(label, ink, (&finding.diagnostic, &finding.details), finding.scene.as_ref(), paint);
-        finding.output.iter().fold(text, |text, line| format!("{text}    | {}\n", printable(line)))
+        labelled(label, ink, finding, paint)
     };
     let mut text: String = feedback.findings.iter().map(one).collect();
     let goal = |goal| message("note", Ink::Guide, &Diagnostic::new("the goal is this board"), Some(goal), paint);
@@ -75,7 +68,7 @@ pub(crate) fn level(feedback: &LevelFeedback, paint: Paint) -> String {
     let stderr = feedback.answer.run.as_ref().filter(|_| !verdict.passes()).map_or("", |run| run.stderr.trim_end());
     if !stderr.is_empty() {
         text += "note: the error output ended with:\n";
-        text.extend(stderr.lines().map(|line| format!("    | {}\n", printable(&line.replace('\t', "    ")))));
+        text += &block(stderr.replace('\t', "    ").lines());
     }
     text
 }
@@ -91,8 +84,7 @@ pub(crate) fn graph_example(example: &GraphExample) -> String {
         };
         let rows: Vec<_> =
             expansions.chain(omitted).chain([(search.ending.clone(), String::new())]).zip(1..).map(row).collect();
-        let lines = table(&["step", title, "then waiting", ""], &rows, Paint::Plain);
-        lines.lines().map(|line| format!("    | {line}\n")).collect::<String>()
+        block(table(&["step", title, "then waiting", ""], &rows, Paint::Plain).lines())
     };
     let GraphExample { level, yours, right, wrong_expansion, .. } = example;
     let last = yours.expansions.len() + usize::from(yours.omitted > 0) + 1;

@@ -91,24 +91,16 @@ fn flow(value: &Value) -> String {
 pub(crate) fn text(started: &Started) -> String {
     let next: Vec<String> = started.next.iter().map(|word| shell_word(word)).collect();
     let folder = started.levels.first().and_then(|path| path.rsplit_once('/')).unwrap_or_default().0;
-    let heading = started.found.first().map(|_| "The examples solve the levels with these settings:".to_owned());
-    let found = heading.into_iter().chain(started.found.iter().map(|rule| format!("  {rule}")));
-    let skeleton =
-        started.skeleton.iter().map(|path| format!("Students start from {path}, which their kit will hold."));
-    let lines = [
-        format!("Wrote {}, and {} in {folder}/.", started.spec, counted(started.levels.len(), "level")),
-        format!("Each student's answers go in a folder of their own in {}/.", started.submissions),
-        "Next, prove the optima and check the levels:".to_owned(),
-        format!("  {}", next.join(" ")),
-    ];
-    let (wrote, rest) = lines.split_at(1);
-    found
-        .chain(wrote.to_vec())
-        .chain(skeleton)
-        .chain(started.rules.iter().map(|path| format!("The rules of the game are in {path}.")))
-        .chain(rest.to_vec())
-        .map(|line| format!("{}\n", printable(&line)))
-        .collect()
+    let mut lines = Vec::new();
+    lines.extend(started.found.first().map(|_| "The examples solve the levels with these settings:".to_owned()));
+    lines.extend(started.found.iter().map(|rule| format!("  {rule}")));
+    lines.push(format!("Wrote {}, and {} in {folder}/.", started.spec, counted(started.levels.len(), "level")));
+    lines.extend(started.skeleton.iter().map(|path| format!("Students start from {path}, which their kit will hold.")));
+    lines.extend(started.rules.iter().map(|path| format!("The rules of the game are in {path}.")));
+    lines.push(format!("Each student's answers go in a folder of their own in {}/.", started.submissions));
+    lines.push("Next, prove the optima and check the levels:".to_owned());
+    lines.push(format!("  {}", next.join(" ")));
+    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }
 
 fn is_plain(text: &str) -> bool {

@@ -24,7 +24,7 @@ pub(crate) struct LevelView {
     pub(crate) traces: Vec<EncodedTrace>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct FindingView {
     pub(crate) class: &'static str,
     pub(crate) label: &'static str,
@@ -88,15 +88,7 @@ impl LevelView {
 
 impl FindingView {
     fn of_score(how: &str) -> Self {
-        Self {
-            class: "waste",
-            label: "Score",
-            step: None,
-            message: sentence(how),
-            details: Vec::new(),
-            output: Vec::new(),
-            excerpt: None,
-        }
+        Self { class: "waste", label: "Score", message: sentence(how), ..Self::default() }
     }
 
     fn of(finding: &Finding, verdict: Verdict) -> Self {

@@ -4,6 +4,7 @@ mod badge;
 pub(crate) mod board;
 pub(crate) mod check;
 pub(crate) mod diff;
+pub(super) mod encoded_trace;
 pub(crate) mod finding;
 pub(crate) mod frame;
 pub(crate) mod generate;

@@ -2,7 +2,7 @@
 
 use super::Paint;
 use super::table::{Cell, table};
-use crate::report::{Ending, Run, StudentRuns};
+use crate::report::{Ending, StudentRuns};
 
 const ENDINGS: [(Ending, &str); 6] = [
     (Ending::Finished, "finished"),
@@ -16,10 +16,7 @@ const ENDINGS: [(Ending, &str); 6] = [
 pub(crate) fn text(students: &[StudentRuns], paint: Paint) -> String {
     let row = |student: &StudentRuns| {
         let counts = ENDINGS.map(|(ending, _)| Some(student.count(ending)).filter(|&it| it > 0));
-        let started = || {
-            let runs = student.runs.iter().map(|level| &level.run);
-            runs.filter(|run: &&Run| run.figures().is_some())
-        };
+        let started = || student.runs.iter().map(|level| &level.run).filter(|run| run.figures().is_some());
         let seconds = started().map(|run| run.cpu_seconds).reduce(|sum, more| sum + more);
         let peak = started().map(|run| run.peak_megabytes).reduce(f64::max);
         let figures = [seconds.map(|it| format!("{it:.2}")), peak.map(|it| format!("{it:.0}"))];

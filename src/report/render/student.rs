@@ -24,9 +24,7 @@ pub(crate) fn total(total: Total) -> String {
         _ if excused => "excused".to_owned(),
         None => "not decided yet: the instructor has to look at it".to_owned(),
         Some((score, _)) if penalty == Points::ZERO => format!("{score} / {max_score}"),
-        Some((score, raw)) => {
-            format!("{score} / {max_score} ({raw}, less a late penalty of {penalty})")
-        }
+        Some((score, raw)) => format!("{score} / {max_score} ({raw}, less a late penalty of {penalty})"),
     }
 }
 
@@ -173,21 +171,13 @@ fn estimates(plot: &HeuristicPlot) -> String {
     const MAX_ROWS: usize = 6;
     let series: Vec<_> = [plot.mean.clone()].into_iter().chain(plot.references.iter().map(|it| it.means())).collect();
     let row = |(place, distance): (usize, &u64)| {
-        let means = series
-            .iter()
-            .map(|means| Cell::figure(means.get(place).copied().flatten().map(|mean| format!("{mean:.1}"))));
-        [Cell::number(distance)].into_iter().chain(means).collect()
+        let means = series.iter().map(|means| Some(format!("{:.1}", (*means.get(place)?)?)));
+        [Cell::number(distance)].into_iter().chain(means.map(Cell::figure)).collect()
     };
     let stride = plot.distances.len().div_ceil(MAX_ROWS).max(1);
     let rows: Vec<Vec<Cell>> = plot.distances.iter().enumerate().rev().step_by(stride).rev().map(row).collect();
     let names = plot.references.iter().map(|series| series.name.as_str());
     let header: Vec<&str> = ["true distance", "your h"].into_iter().chain(names).collect();
-    let lines = table(&header, &rows, Paint::Plain);
-    [format!(
-        "note: mean estimates{}:\n",
-        plot.omission().map(|words| format!(", without {words}")).unwrap_or_default()
-    )]
-    .into_iter()
-    .chain(lines.lines().map(|line| format!("    | {line}\n")))
-    .collect()
+    let without = plot.omission().map(|words| format!(", without {words}")).unwrap_or_default();
+    format!("note: mean estimates{without}:\n{}", finding::block(table(&header, &rows, Paint::Plain).lines()))
 }

@@ -80,10 +80,7 @@ impl Expansion {
             let figures: Vec<_> = figures.filter_map(|(name, value)| Some(format!("{name} {}", value?))).collect();
             format!("{state} ({})", figures.join(", "))
         };
-        if self.waiting.is_empty() {
-            "none".to_owned()
-        } else {
-            self.waiting.iter().map(one).collect::<Vec<_>>().join(", ")
-        }
+        let states: Vec<String> = self.waiting.iter().map(one).collect();
+        if states.is_empty() { "none".to_owned() } else { states.join(", ") }
     }
 }

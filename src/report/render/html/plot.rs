@@ -1,6 +1,6 @@
 //! The geometry of the plot of a heuristic against the true distance. `plot.html` draws it.
 
-use crate::report::search_checks::{HeuristicPlot, grouped};
+use crate::report::search_checks::{HeuristicPlot, ReferenceSeries, grouped};
 
 /// The plotting area, inside a picture of 420 by 300.
 const LEFT: f64 = 46.0;
@@ -53,6 +53,7 @@ impl Plot {
             (least < 0.0).then(|| format!("The plot is cut off at 0, and your h falls to {least}.")),
             plot.omission().map(|words| format!("The lines leave out {words}.")),
         ];
+        let reference = |line: &ReferenceSeries| (line.name.replace('-', " "), points(&line.means()).join(" "));
         let states = grouped(plot.states, "state");
         Some(Self {
             caption: if plot.is_exhaustive { format!("all {states}") } else { format!("a sample of {states}") },
@@ -61,11 +62,7 @@ impl Plot {
             true_distance: format!("{},{} {},{}", x(0.0), y(0.0), x(width), y(width)),
             range: range.join(" "),
             mean: points(&plot.mean).join(" "),
-            references: plot
-                .references
-                .iter()
-                .map(|line| (line.name.replace('-', " "), points(&line.means()).join(" ")))
-                .collect(),
+            references: plot.references.iter().map(reference).collect(),
             overestimates: overestimates.map(|(distance, most)| (x(distance), y(most))).collect(),
             cut_off: cut_off.map(x).collect(),
             notes: notes.into_iter().flatten().collect(),

@@ -2,6 +2,8 @@
 //!
 //! Colours are attributes, since some office programs ignore style sheets. The pages restyle them by class.
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 use crate::games::puzzle::{Car, CellView, Ground, Piece, SHADES};
@@ -149,11 +151,8 @@ fn car(Car { letter, is_red, goes_on: [up, down, left, right] }: Car) -> (&'stat
         (false, false) => "car-short",
     };
     let turn = if is_upright { r#" transform="rotate(90 50 50)""# } else { "" };
-    let letter = if has_behind {
-        String::new()
-    } else {
-        text("", (if is_upright { 50 } else { 66 }, if is_upright { 81 } else { 65 }), 42, INK, "&#{n};")
-    };
+    let place = if is_upright { (50, 81) } else { (66, 65) };
+    let letter = if has_behind { String::new() } else { text("", place, 42, INK, "&#{n};") };
     (part, format!(r#"<g fill="{paint}"{turn}>{}</g>{letter}"#, sprite(part)))
 }
 
@@ -163,12 +162,6 @@ fn sprite(name: &str) -> String {
 }
 
 /// `content` is markup.
-pub(super) fn text<N: std::fmt::Display>(
-    class: &str,
-    (x, y): (N, N),
-    size: usize,
-    fill: &str,
-    content: &str,
-) -> String {
+pub(super) fn text<N: Display>(class: &str, (x, y): (N, N), size: usize, fill: &str, content: &str) -> String {
     format!(r#"<text class="{class}" x="{x}" y="{y}" font-size="{size}" fill="{fill}">{content}</text>"#)
 }

@@ -48,22 +48,16 @@ fn cells(scene: &Scene, cell_width: usize) -> ([usize; 2], String) {
         });
         let (markup, (row, col)) = (square.unwrap_or_default() + &look.markup(view), scene.size.row_col(cell));
         if !markup.is_empty() {
-            let _ = writeln!(
-                svg,
-                r#"<g transform="translate({} {})">{markup}</g>"#,
-                margin + cell_width * col,
-                margin + 100 * row
-            );
+            let (x, y) = (margin + cell_width * col, margin + 100 * row);
+            let _ = writeln!(svg, r#"<g transform="translate({x} {y})">{markup}</g>"#);
         }
     }
     if let Some(numbering) = scene.numbering() {
         let number =
             |x: usize, y: usize, number: usize| look::text("", (x, y), 32, look::QUIET, &number.to_string()) + "\n";
         svg.extend((0..scene.size.cols).map(|col| number(margin + 100 * col + 50, margin - 16, numbering.first + col)));
-        svg.extend(
-            (0..scene.size.rows)
-                .map(|row| number(margin / 2, margin + 100 * row + 61, numbering.of_row(row, scene.size))),
-        );
+        let row_number = |row| number(margin / 2, margin + 100 * row + 61, numbering.of_row(row, scene.size));
+        svg.extend((0..scene.size.rows).map(row_number));
     }
     ([cell_width * scene.size.cols + margin, 100 * scene.size.rows + margin], svg)
 }

@@ -9,10 +9,10 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 use serde::Serialize;
 
-use super::render::svg::{GraphPicture, LETTER_WIDTH, Look, number_on};
-use super::{AnnotationKind, Trace, TraceKind};
+use super::svg::{GraphPicture, LETTER_WIDTH, Look, number_on};
 use crate::base::text::{printable, shortened};
 use crate::games::puzzle::{CellView, Layout, Numbering, Scene};
+use crate::report::{AnnotationKind, Trace, TraceKind};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const LONGEST_MESSAGE: usize = 300;
@@ -77,10 +77,9 @@ impl EncodedTrace {
             cols: start.size.cols,
             numbering: start.numbering(),
             letter_width: (start.layout == Layout::Text).then_some(LETTER_WIDTH),
-            graph: if let Layout::Graph(diagram) = &start.layout {
-                Some(GraphPicture::of(diagram, &start.cells))
-            } else {
-                None
+            graph: match &start.layout {
+                Layout::Graph(diagram) => Some(GraphPicture::of(diagram, &start.cells)),
+                Layout::Grid(_) | Layout::Text => None,
             },
             looks: looks.all,
             planned: trace.planned,
