@@ -31,12 +31,10 @@ fn change(assignment: &str, old: Option<&StudentResult>, new: Option<&StudentRes
             let notes = if new.notes.is_empty() { String::new() } else { format!(" ({})", new.notes.join("; ")) };
             if old.excused != new.excused {
                 reasons.push(if new.excused { format!("now excused{notes}") } else { "no longer excused".to_owned() });
-            } else if (old.manual.is_some() || new.manual.is_some()) && old.score != new.score {
-                reasons.push(if new.manual.is_some() {
-                    format!("a manual total{notes}")
-                } else {
-                    "the manual total is gone".to_owned()
-                });
+            } else if new.manual.is_some() && old.score != new.score {
+                reasons.push(format!("a manual total{notes}"));
+            } else if old.manual.is_some() && old.score != new.score {
+                reasons.push("the manual total is gone".to_owned());
             } else if old.penalty != new.penalty {
                 reasons.push(format!("the late penalty went from {} to {}{notes}", old.penalty, new.penalty));
             }
@@ -60,12 +58,9 @@ fn change(assignment: &str, old: Option<&StudentResult>, new: Option<&StudentRes
 }
 
 fn level_change(old: Option<&LevelResult>, new: Option<&LevelResult>) -> Option<LevelChange> {
+    let mark = |result: &LevelResult| (result.score, result.max_score, result.verdict);
     let reason = match (old, new) {
-        (Some(old), Some(new))
-            if (old.score, old.max_score, old.verdict) == (new.score, new.max_score, new.verdict) =>
-        {
-            return None;
-        }
+        (Some(old), Some(new)) if mark(old) == mark(new) => return None,
         (Some(old), Some(new)) => cause(old, new),
         (None, _) => "the level is new".to_owned(),
         (_, None) => "the level is gone".to_owned(),

@@ -4,7 +4,7 @@ use super::matching::{Answer, Choice};
 use super::{Attempt, Judge, Judgement};
 use crate::base::diagnostic::{Diagnostic, catch_panic};
 use crate::base::points::Points;
-use crate::report::{Finding, Run, Tone, Verdict};
+use crate::report::{Run, Verdict};
 
 pub(crate) struct Judged<'a> {
     /// `None` if nothing was replayed.
@@ -64,8 +64,7 @@ impl<'a> Judge<'a> {
             let attempt = Attempt::new(self.level, &answer.source, answer.text());
             let mut judgement = self.judge(&attempt);
             if let Some(warning) = &answer.warning {
-                judgement.result.warnings.push(warning.clone());
-                judgement.findings.push(Finding::new(Tone::Warning, Diagnostic::about(answer.source.name(), warning)));
+                judgement.warn(Diagnostic::about(answer.source.name(), warning));
             }
             Judged { attempt: Some(attempt), judgement, is_contested: false }
         });

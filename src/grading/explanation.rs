@@ -1,6 +1,7 @@
 //! What was made of each line of an answer.
 
 use super::{Attempt, Work};
+use crate::base::sorting::Sorting;
 use crate::base::source::Span;
 use crate::base::text::listed;
 use crate::games::puzzle::Seen;
@@ -18,7 +19,7 @@ impl Attempt<'_> {
         };
         starts.sort_unstable();
         let (mut starts, mut notes) = (&starts[..], self.notes.clone());
-        notes.sort_by_key(|note| note.span.start);
+        notes.order_by_key(|note| note.span.start);
         let (mut notes, mut open) = (notes.into_iter().peekable(), Vec::new());
         let first_number = self.source.text()[..self.text.start].matches('\n').count() + 1;
         let lines = self.text.lines().zip(first_number..).filter(|(line, _)| !line.is_blank());

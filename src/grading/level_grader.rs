@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Diagnostic, catch_panic};
 use crate::games::puzzle::{Effort, Replay, Step};
 use crate::grading::analysis::Analyser;
 use crate::grading::{Attempt, Judge, Judgement};
-use crate::report::{Finding, Tone, Trace, Verdict};
+use crate::report::{Trace, Verdict};
 use crate::solving::{Reference, Solver};
 
 pub(crate) struct LevelGrader<'a> {
@@ -59,8 +59,7 @@ impl<'a> LevelGrader<'a> {
         });
         if let Err(fault) = explained {
             let message = format!("the analysis failed, which is our fault and costs no marks: {fault}");
-            judgement.result.warnings.push(message.clone());
-            judgement.findings.push(Finding::new(Tone::Warning, Diagnostic::new(message)));
+            judgement.warn(Diagnostic::new(message));
         }
     }
 

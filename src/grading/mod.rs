@@ -17,7 +17,6 @@ cfg_if::cfg_if! {
         mod changes;
         mod classmates;
         mod explanation;
-        mod lateness;
         mod level_grader;
         mod misplaced;
         mod rubric;
@@ -26,9 +25,8 @@ cfg_if::cfg_if! {
         pub(crate) mod versions;
 
         pub(crate) use changes::changes;
-        pub(crate) use lateness::running_deadline;
         pub(crate) use level_grader::LevelGrader;
         pub(crate) use submission_grader::Marker;
-        pub(crate) use total::Totalling;
+        pub(crate) use total::{Totalling, running_deadline};
     }
 }

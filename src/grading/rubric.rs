@@ -6,7 +6,7 @@ use crate::assignment::{Part, Task};
 use crate::base::points::Points;
 use crate::base::text::{listed, quoted};
 use crate::intake::{FileSummary, Submission, Upload, When};
-use crate::report::{Attention, Concern, FileRecord, FileStatus, LevelResult, Verdict};
+use crate::report::{Attention, Concern, FileRecord, FileStatus, LevelResult, Verdict, digest_of};
 
 /// What one student handed in for one part.
 pub(super) struct WorkToMark {
@@ -56,12 +56,8 @@ impl WorkToMark {
                     true => "nothing was handed in".to_owned(),
                     false => format!("no file matches {wanted}"),
                 };
-                let row = LevelResult {
-                    verdict: Verdict::Missing,
-                    score: Some(Points::ZERO),
-                    message,
-                    ..LevelResult::default()
-                };
+                let (verdict, score) = (Verdict::Missing, Some(Points::ZERO));
+                let row = LevelResult { verdict, score, message, ..LevelResult::default() };
                 Self { row, item: None, when: None }
             }
         }
@@ -71,7 +67,7 @@ impl WorkToMark {
         let mut digests: Vec<&str> = files.iter().map(|file| file.digest.as_str()).collect();
         digests.sort_unstable();
         digests.dedup();
-        let digest = (!files.is_empty()).then(|| blake3::hash(digests.concat().as_bytes()).to_hex()[..12].to_owned());
+        let digest = (!files.is_empty()).then(|| digest_of(&digests.concat()));
         let newest = files.iter().max_by_key(|file| file.when);
         let (file, message) = (newest.map(|file| file.path.clone()), message.to_owned());
         let item = Attention::new(Concern::Unmarked, format!("{}: {message}", part.id));

@@ -11,6 +11,7 @@ use super::rubric::WorkToMark;
 use super::{Attempt, Judge, Judged, LevelGrader, parts, versions};
 use crate::assignment::{Assignment, Boards, Feedback, GivenAnswer, Level, Task};
 use crate::base::diagnostic::{Diagnostic, catch_panic};
+use crate::base::sorting::Sorting;
 use crate::games::puzzle::Effort;
 use crate::intake::{Person, Submission, When};
 use crate::report::{Attention, Concern, FileRecord, LevelResult, Run, Verdict};
@@ -50,38 +51,22 @@ impl<'a> Marker<'a> {
         analysis: Option<Effort>,
         feedback: Option<(Feedback, Medium)>,
     ) -> Self {
-        let (graders, classmates) = (Vec::new(), assignment.tasks.iter().map(|_| OnceLock::new()).collect());
-        let mut marker = Self {
-            assignment,
-            matcher: Matcher::of(assignment),
-            references,
-            solver,
-            analysis,
-            feedback,
-            graders,
-            classmates,
-            is_for_table: false,
-        };
+        let (matcher, classmates) =
+            (Matcher::of(assignment), assignment.tasks.iter().map(|_| OnceLock::new()).collect());
         let shared = |task: &'a Task| match &task.boards {
-            Boards::Shared(level) => Some(marker.grader(task, level)),
+            Boards::Shared(level) => {
+                Some(LevelGrader::new(assignment, (task, level), references.of(level), solver, analysis))
+            }
             Boards::Personal(_) | Boards::None => None,
         };
-        marker.graders = assignment.tasks.iter().map(shared).collect();
-        marker
-    }
-
-    fn grader(&self, task: &'a Task, level: &'a Level) -> LevelGrader<'a> {
-        LevelGrader::new(self.assignment, (task, level), self.references.of(level), self.solver, self.analysis)
+        let graders = assignment.tasks.iter().map(shared).collect();
+        Self { assignment, matcher, references, solver, analysis, feedback, graders, classmates, is_for_table: false }
     }
 
     fn judge<'j>(&'j self, owner: &Person, task: &'j Task) -> Option<Judge<'j>> {
         let level = board_of(owner, task)?;
-        Some(Judge {
-            task,
-            level,
-            bounds: &self.references.of(level).bounds,
-            scoring: self.assignment.scoring_of(task),
-        })
+        let bounds = &self.references.of(level).bounds;
+        Some(Judge { task, level, bounds, scoring: self.assignment.scoring_of(task) })
     }
 
     /// The task on the earlier version of its level where this answer scores most, if one beats the present version.
@@ -134,7 +119,7 @@ impl<'a> Marker<'a> {
         }
         files.iter_mut().for_each(|record| record.student = Some(owner.id.clone()));
         attention.iter_mut().for_each(|item| item.student = Some(owner.id.clone()));
-        attention.sort_by_cached_key(|item| {
+        attention.order_by_cached_key(|item| {
             self.assignment.names.exact(&Task::id_of(item.level.as_deref()?, item.part.as_deref()))
         });
         Marked { results, feedback: feedback.into_iter().flatten().collect(), files, attention, when }
@@ -211,7 +196,8 @@ impl<'s> SubmissionGrader<'s, '_> {
             Some(shared) => shared,
             None => {
                 let (task, level) = earlier.unwrap_or((task, level));
-                personal = marker.grader(task, level);
+                let Marker { assignment, references, solver, analysis, .. } = *marker;
+                personal = LevelGrader::new(assignment, (task, level), references.of(level), solver, analysis);
                 &personal
             }
         };
@@ -298,14 +284,8 @@ impl<'s> SubmissionGrader<'s, '_> {
     fn without_board(&mut self, task: &Task) -> Mark {
         let message = "there is no board for this student";
         self.flag(Concern::Undecided, task, message);
-        let result = LevelResult {
-            level: task.level_id.clone(),
-            part: task.part_id().map(str::to_owned),
-            game: task.levels().next().map(|level| level.game.name().to_owned()).unwrap_or_default(),
-            message: message.to_owned(),
-            max_score: task.points,
-            ..LevelResult::default()
-        };
+        let game = task.levels().next().map(|level| level.game.name().to_owned()).unwrap_or_default();
+        let result = LevelResult { game, message: message.to_owned(), ..LevelResult::of_task(task) };
         (result, self.marker.feedback.map(|_| Evidence::default()))
     }
 

@@ -1,13 +1,12 @@
 //! The verdict and the score of one answer.
 
 use super::{Attempt, Work};
-use crate::assignment::Bounds;
-use crate::assignment::{Level, Malformed, Scoring, Task};
+use crate::assignment::{Bounds, Level, Malformed, Scoring, Task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
 use crate::base::text::{COST, counted, listed};
 use crate::games::puzzle::{IllegalStep, Replay};
-use crate::report::{Finding, LevelResult, Tone, Verdict};
+use crate::report::{Finding, LevelResult, Tone, Verdict, digest_of};
 
 /// How many faulty steps get a finding of their own. The message and the board have more.
 const MAX_FINDINGS: usize = 20;
@@ -22,6 +21,14 @@ pub(crate) struct Judgement {
 }
 
 impl Judgement {
+    /// A verdict that earns nothing so far, or leaves the mark open.
+    pub(super) fn new(task: &Task, verdict: Verdict, finding: Finding) -> Self {
+        let score = (verdict != Verdict::Undecided).then_some(Points::ZERO);
+        let (file, message) = (finding.diagnostic.file.clone(), finding.diagnostic.message.clone());
+        let result = LevelResult { file, verdict, message, score, ..LevelResult::of_task(task) };
+        Self { result, findings: vec![finding], doubt: None }
+    }
+
     /// Leaves the mark to a person. A failing verdict stays, so that the student still learns what to mend.
     pub(crate) fn open(&mut self, doubt: Diagnostic) {
         let result = &mut self.result;
@@ -36,7 +43,14 @@ impl Judgement {
         }
     }
 
-    fn warn(&mut self, warning: Diagnostic) {
+    /// As [`Self::open`], and the result so far stands if the instructor accepts the doubt.
+    pub(super) fn open_until_accepted(&mut self, doubt: String) {
+        let settled = Box::new(self.result.clone());
+        self.open(Diagnostic::new(doubt));
+        self.result.if_accepted = Some(settled);
+    }
+
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
         let line = warning.place.as_ref().map(|place| format!("line {}: ", place.line));
         self.result.warnings.push(format!("{}{}", line.unwrap_or_default(), warning.message));
         self.findings.push(Finding::new(Tone::Warning, warning));
@@ -83,36 +97,26 @@ impl Judge<'_> {
         for warning in of_reading.chain(graded.into_iter().flat_map(|replay| oddities(attempt, replay))) {
             judgement.warn(warning);
         }
-        judgement.result.digest = Some(blake3::hash(attempt.text.text.trim().as_bytes()).to_hex()[..12].to_owned());
+        judgement.result.digest = Some(digest_of(attempt.text.text.trim()));
         judgement
     }
 
     fn conclude(self, verdict: Verdict, finding: Finding) -> Judgement {
         let is_located = matches!(verdict, Verdict::Illegal | Verdict::Malformed);
         let place = finding.diagnostic.place.as_ref().filter(|_| is_located);
-        let score = match verdict {
-            Verdict::Undecided => None,
-            Verdict::Malformed if self.level.malformed == Malformed::Open => None,
-            _ if verdict.is_best() => Some(self.task.points),
-            _ => Some(Points::ZERO),
-        };
-        let result = LevelResult {
-            file: finding.diagnostic.file.clone(),
-            level: self.task.level_id.clone(),
-            part: self.task.part_id().map(str::to_owned),
-            game: self.level.game.name().to_owned(),
-            verdict,
-            optimum: self.bounds.optimum(),
-            best_known: self.bounds.best_known(self.task.par),
-            lower_bound: self.bounds.lower(),
-            line: place.map(|place| place.line),
-            column: place.map(|place| place.column),
-            message: finding.diagnostic.message.clone(),
-            score,
-            max_score: self.task.points,
-            ..LevelResult::default()
-        };
-        Judgement { result, findings: vec![finding], doubt: None }
+        let (line, column) = place.map(|place| (place.line, place.column)).unzip();
+        let mut judgement = Judgement::new(self.task, verdict, finding);
+        let result = &mut judgement.result;
+        result.game = self.level.game.name().to_owned();
+        (result.line, result.column) = (line, column);
+        (result.optimum, result.lower_bound) = (self.bounds.optimum(), self.bounds.lower());
+        result.best_known = self.bounds.best_known(self.task.par);
+        if verdict.is_best() {
+            result.score = Some(self.task.points);
+        } else if verdict == Verdict::Malformed && self.level.malformed == Malformed::Open {
+            result.score = None;
+        }
+        judgement
     }
 
     /// Whether the plan solves the level, and its length cost it nothing, as for a depth-first search.
@@ -205,9 +209,8 @@ impl Judge<'_> {
             sentences.push(format!("and {} more", replay.violations.len() - MAX_NAMED));
         }
         if let Some(rest) = sentences.get(MAX_FINDINGS..).filter(|rest| !rest.is_empty()) {
-            judgement
-                .findings
-                .push(Finding::new(Tone::Verdict, Diagnostic::about(attempt.source.name(), rest.join("; "))));
+            let diagnostic = Diagnostic::about(attempt.source.name(), rest.join("; "));
+            judgement.findings.push(Finding::new(Tone::Verdict, diagnostic));
         }
         judgement.result.message = sentences.join("; ");
         judgement

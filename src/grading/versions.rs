@@ -6,7 +6,7 @@ use super::matching::Choice;
 use super::{Judge, Judgement};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
-use crate::report::{Finding, Tone, Verdict};
+use crate::report::Verdict;
 
 /// The best of `judges`, the first of which has the level as it is now. That one wins a tie.
 pub(crate) fn best<'a>(judges: impl Iterator<Item = Judge<'a>>, choice: &Choice) -> Option<Judge<'a>> {
@@ -23,6 +23,5 @@ pub(crate) fn note_earlier(judge: Judge<'_>, judgement: &mut Judgement) {
     let name = Path::new(&judge.level.file).file_name().unwrap_or_default().to_string_lossy();
     let message = format!("graded on an earlier version of this level ({name}), where the answer scores more");
     judgement.result.earlier = Some(judge.level.file.clone());
-    judgement.result.warnings.push(message.clone());
-    judgement.findings.push(Finding::new(Tone::Warning, Diagnostic::new(message)));
+    judgement.warn(Diagnostic::new(message));
 }

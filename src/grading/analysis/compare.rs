@@ -8,11 +8,11 @@ use std::collections::{HashMap, HashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::LegalSteps;
-use super::trace::{MAX_MARKS, as_handed_in};
+use super::trace::MAX_MARKS;
 use crate::base::text::{counted, plural};
 use crate::games::puzzle::{PlanKind, Puzzle, Recorder, Replay, Scene, Step};
 use crate::grading::Attempt;
-use crate::report::{Comparison, DiffLine, Divergence};
+use crate::report::{Comparison, DiffLine};
 
 /// Aligning is quadratic at worst, so past this many shared steps only the start is aligned.
 const MAX_ALIGNED: usize = 2000;
@@ -21,6 +21,9 @@ const LONGEST_APART: usize = 50_000;
 /// Lines kept at each end of a run that both plans share, and of a run that only one has.
 const CONTEXT: usize = 3;
 const LONGEST_SHOWN: usize = 200;
+
+/// See [`Comparison::divergence`].
+type Divergence = [(String, Scene); 2];
 
 /// One of the two plans, and how it went.
 #[derive(Clone, Copy)]
@@ -157,7 +160,7 @@ fn compare_moves(puzzle: &dyn Puzzle, old: Side<'_>, new: Side<'_>) -> (String, 
             Err(violation) => (format!("{caption} is illegal"), before.marking(violation.cells)),
         }
     };
-    (summary, Some(Divergence { old: view(old), new: view(new) }), lines)
+    (summary, Some([old, new].map(view)), lines)
 }
 
 /// Adds a run of lines, without its middle if it has more than `kept` at each end.
@@ -173,13 +176,8 @@ fn abridge(lines: &mut Vec<DiffLine>, length: usize, kept: usize, line: impl Fn(
 
 fn compare_marks(puzzle: &dyn Puzzle, old: Side<'_>, new: Side<'_>) -> (String, Option<Divergence>, Vec<DiffLine>) {
     let mut unmatched: HashMap<Step, usize> = new.steps.iter().copied().zip(1..).collect();
-    let mut cells: Vec<(Step, Option<usize>, Option<usize>)> = old
-        .steps
-        .iter()
-        .take(MAX_MARKS)
-        .zip(1..)
-        .map(|(&step, number)| (step, Some(number), unmatched.remove(&step)))
-        .collect();
+    let of_old = old.steps.iter().take(MAX_MARKS).zip(1..);
+    let mut cells: Vec<_> = of_old.map(|(&step, number)| (step, Some(number), unmatched.remove(&step))).collect();
     cells.extend(unmatched.into_iter().map(|(step, number)| (step, None, Some(number))));
     cells.sort_unstable();
     let only = |is_old: bool| {
@@ -201,15 +199,12 @@ fn compare_marks(puzzle: &dyn Puzzle, old: Side<'_>, new: Side<'_>) -> (String, 
     });
     let noun = puzzle.plan_kind().step;
     let view = |side: Side<'_>, is_old: bool| -> (String, Scene) {
-        let scene = as_handed_in(puzzle, side.steps).scene();
-        (
-            format!("its own {} in brackets", plural(noun)),
-            scene.marking(only(is_old).filter_map(|step| puzzle.action_set().marked_cell(step))),
-        )
+        let mut position = puzzle.start();
+        side.steps.iter().take(MAX_MARKS).for_each(|&mark| position.force(mark));
+        let own = only(is_old).filter_map(|step| puzzle.action_set().marked_cell(step));
+        (format!("its own {} in brackets", plural(noun)), position.scene().marking(own))
     };
-    let summary = format!(
-        "The plans share {}; the first has {removed} more, and the second {added}.",
-        counted(cells.len() - removed - added, noun)
-    );
-    (summary, Some(Divergence { old: view(old, true), new: view(new, false) }), lines)
+    let shared = counted(cells.len() - removed - added, noun);
+    let summary = format!("The plans share {shared}; the first has {removed} more, and the second {added}.");
+    (summary, Some([view(old, true), view(new, false)]), lines)
 }

@@ -29,11 +29,8 @@ impl<'a> LegalSteps<'a> {
 
     /// What a reference plan should stay near: these moves, or every mark that was handed in.
     pub(crate) fn to_follow(&'a self, attempt: &'a Attempt<'_>) -> &'a [Step] {
-        if attempt.replay().is_some_and(|replay| !replay.illegal_marks().is_empty()) {
-            attempt.steps()
-        } else {
-            &self.steps
-        }
+        let has_illegal_marks = attempt.replay().is_some_and(|replay| !replay.illegal_marks().is_empty());
+        if has_illegal_marks { attempt.steps() } else { &self.steps }
     }
 
     /// The number in the whole plan of the step that makes `count` legal ones. Both count from 1.

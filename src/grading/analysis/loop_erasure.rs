@@ -5,7 +5,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::hash::Hash;
 
 use crate::games::puzzle::{Puzzle, Recorder, Step};
 
@@ -43,7 +42,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     pub(super) fn without_loops(&self) -> Erased<'a> {
-        self.erased(|(position, _)| position)
+        self.erased(|(position, _)| (position, 0))
     }
 
     /// Every prefix also keeps its cost.
@@ -51,8 +50,8 @@ impl<'a> Checkpoints<'a> {
         self.erased(|state| state)
     }
 
-    fn erased<K: Eq + Hash>(&self, key: impl Fn((u64, u64)) -> K) -> Erased<'a> {
-        let last_visits: HashMap<K, usize> = self.states.iter().map(|&state| key(state)).zip(0..).collect();
+    fn erased(&self, key: fn((u64, u64)) -> (u64, u64)) -> Erased<'a> {
+        let last_visits: HashMap<_, usize> = self.states.iter().map(|&state| key(state)).zip(0..).collect();
         let leaves_at = |place: usize| self.states.get(place).map(|&state| last_visits[&key(state)]);
         let kept: Vec<usize> = std::iter::successors(leaves_at(0), |&place| leaves_at(place + 1)).collect();
         let steps_of = |&place: &usize| self.steps[place * self.block..].iter().take(self.block).copied();

@@ -76,10 +76,8 @@ fn distances(scene: &Scene, start: usize) -> Vec<Option<usize>> {
     while let Some((cell, distance)) = queue.pop_front() {
         for next in scene.size.neighbours(cell) {
             let view = scene.cells[next];
-            if distances[next].is_none()
-                && view.piece.is_none()
-                && !matches!(view.ground, Ground::Wall | Ground::Outside)
-            {
+            let is_free = view.piece.is_none() && !matches!(view.ground, Ground::Wall | Ground::Outside);
+            if is_free && distances[next].is_none() {
                 distances[next] = Some(distance + 1);
                 queue.push_back((next, distance + 1));
             }

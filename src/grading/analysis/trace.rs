@@ -15,13 +15,6 @@ const MAX_ILLEGAL: usize = 50;
 /// Twice the cells of the largest board. A longer list of marks only repeats itself.
 pub(super) const MAX_MARKS: usize = 1 << 17;
 
-/// The board with every one of `marks` on it, the illegal ones too.
-pub(crate) fn as_handed_in<'a>(puzzle: &'a dyn Puzzle, marks: &[Step]) -> Box<dyn Position + 'a> {
-    let mut position = puzzle.start();
-    marks.iter().take(MAX_MARKS).for_each(|&mark| position.force(mark));
-    position
-}
-
 /// What to say at the end of a plan that broke no rule.
 pub(crate) fn ending(
     kind: PlanKind,

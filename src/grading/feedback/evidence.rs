@@ -2,6 +2,7 @@
 
 use crate::assignment::Feedback;
 use crate::base::diagnostic::catch_panic;
+use crate::base::sorting::Sorting;
 use crate::games::puzzle::{MistakeKind, Scene};
 use crate::grading::analysis::trace;
 use crate::grading::parts::model::Sequence;
@@ -104,7 +105,7 @@ fn in_order_of_importance(Judgement { result, findings, .. }: &Judgement) -> Vec
         Tone::Waste => 4,
     };
     if let Some((_, rest)) = findings.split_first_mut() {
-        rest.sort_by_key(rank);
+        rest.order_by_key(rank);
     }
     findings
 }
@@ -164,13 +165,8 @@ fn counterexample(result: &LevelResult, findings: &[Finding]) -> Vec<Trace> {
         if figures.is_empty() { role } else { format!("{role}: {}", figures.join(", ")) }
     };
     let scenes = findings.iter().filter_map(|finding| finding.scene.clone());
-    example
-        .states
-        .iter()
-        .zip(scenes)
-        .enumerate()
-        .map(|(at, (state, scene))| Trace::picture(title(at, state), scene))
-        .collect()
+    let titles = example.states.iter().enumerate().map(|(place, state)| title(place, state));
+    titles.zip(scenes).map(|(title, scene)| Trace::picture(title, scene)).collect()
 }
 
 /// The wasted and the fatal step, for the timeline. Their findings say the rest.

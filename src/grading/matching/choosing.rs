@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use super::placing::{Basis, Leftover, Offer, Placed};
+use super::kind::Leftover;
+use super::placing::{Basis, Offer, Placed};
 use super::{Answer, Choice, MatchedFiles, Matcher, NOT_FOUND, StudentFiles};
 use crate::assignment::{AnswerText, Level, names_file};
 use crate::base::diagnostic::catch_panic;
+use crate::base::sorting::Sorting;
 use crate::base::source::{ByteLimit, Source};
 use crate::base::text::quoted;
 use crate::grading::{Attempt, Content};
@@ -128,7 +130,7 @@ impl Chooser<'_> {
                 folders.into_iter().any(|folder| self.matcher.assignment.is_some_and(|own| own.name == folder));
             (it.basis != Basis::Spare, content, it.attempt, is_own, (!is_guess).then_some(it.extension), it.basis)
         };
-        candidates.sort_by_key(|candidate| Reverse(rank(candidate)));
+        candidates.order_by_key(|candidate| Reverse(rank(candidate)));
         let top = rank(candidates.first()?);
         // A name does not say which file is the later one, so any that holds something and is no earlier stays a rival.
         let is_rival = |it: &Offer| {

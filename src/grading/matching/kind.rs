@@ -86,11 +86,8 @@ pub(super) fn read(entry: &Entry) -> Result<Text, Leftover> {
         Ok(bytes) => bytes,
         Err(_) if is_document => return Err(Leftover::Document),
         Err(error) if error.kind() == ErrorKind::FileTooLarge && extension >= Extension::Text => {
-            return Ok(Text {
-                source: Source::new(&entry.path, ""),
-                extension: Extension::Text,
-                refusal: Some(error.to_string()),
-            });
+            let source = Source::new(&entry.path, "");
+            return Ok(Text { source, extension: Extension::Text, refusal: Some(error.to_string()) });
         }
         Err(error) => return Err(Leftover::Unreadable(error.to_string())),
     };

@@ -3,8 +3,7 @@
 use std::cell::{LazyCell, OnceCell};
 use std::collections::HashSet;
 
-pub(super) use super::kind::Leftover;
-use super::kind::{self, Extension, Text};
+use super::kind::{self, Extension, Leftover, Text};
 use super::labels::{Labels, LevelLabel, Section};
 use super::{Answer, Matcher, StudentFiles};
 use crate::assignment::{Closeness, Level, answer_stem};

@@ -2,11 +2,11 @@
 
 use regex::Regex;
 
-use super::{append, overrule};
-use crate::assignment::{Bounds, Count, ExpansionBand, ExpansionLimits, Part, Within};
+use super::{PartRules, append, overrule};
+use crate::assignment::{Bounds, Count, ExpansionBand, Within};
 use crate::base::points::Points;
 use crate::games::puzzle::NO_HEURISTIC;
-use crate::grading::{Judge, Judgement};
+use crate::grading::Judgement;
 use crate::report::Verdict;
 use crate::report::search_checks::grouped;
 
@@ -20,21 +20,14 @@ pub(super) enum Counted {
 }
 
 /// Reads the last count that the program printed, in the first of `texts` that has one.
-pub(super) fn apply_reported(
-    judge: Judge<'_>,
-    part: &Part,
-    pattern: &Regex,
-    texts: [&str; 2],
-    limits: &ExpansionLimits,
-    judgement: &mut Judgement,
-) {
+pub(super) fn apply_reported(rules: PartRules<'_>, pattern: &Regex, texts: [&str; 2], judgement: &mut Judgement) {
     let number = |found: regex::Captures<'_>| {
         let text = found.iter().skip(1).flatten().next().or(found.get(0))?.as_str();
         text.trim().trim_end_matches('.').replace([',', '_'], "").parse().ok()
     };
     match texts.into_iter().find_map(|text| pattern.captures_iter(text).filter_map(number).last()) {
-        Some(states) => apply(judge, part, Counted::SelfReported, Count::Exactly(states), limits, judgement),
-        None if !part.expanded.is_empty() && judgement.result.verdict.passes() => {
+        Some(states) => apply(rules, Counted::SelfReported, Count::Exactly(states), judgement),
+        None if !rules.part.expanded.is_empty() && judgement.result.verdict.passes() => {
             overrule(judgement, Verdict::Undecided, &format!("but no count of expanded states matches `{pattern}`"));
         }
         None => {}
@@ -42,26 +35,18 @@ pub(super) fn apply_reported(
 }
 
 /// Records the count, and multiplies a passing score by the share of the first band that it fits.
-pub(super) fn apply(
-    judge: Judge<'_>,
-    part: &Part,
-    counted: Counted,
-    count: Count,
-    limits: &ExpansionLimits,
-    judgement: &mut Judgement,
-) {
+pub(super) fn apply(rules: PartRules<'_>, counted: Counted, count: Count, judgement: &mut Judgement) {
+    let PartRules { judge, part, limits } = rules;
     let result = &mut judgement.result;
     (result.expanded, result.self_reported) = (Some(count.least()), counted == Counted::SelfReported);
     let Some(score) = result.score.filter(|_| result.verdict.passes() && !part.expanded.is_empty()) else { return };
     let states = amount(count);
-    append(
-        judgement,
-        &match counted {
-            Counted::Harness => format!("; it expanded {states}"),
-            Counted::OurSearch => format!("; A* expands {states} with it"),
-            Counted::SelfReported => format!("; it expanded {states} (self-reported)"),
-        },
-    );
+    let words = match counted {
+        Counted::Harness => format!("; it expanded {states}"),
+        Counted::OurSearch => format!("; A* expands {states} with it"),
+        Counted::SelfReported => format!("; it expanded {states} (self-reported)"),
+    };
+    append(judgement, &words);
     let mut missed = None;
     for band in &part.expanded {
         // With no optimum to stop at, a right A* may expand every state that it can reach.

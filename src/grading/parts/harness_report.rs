@@ -5,7 +5,6 @@ use serde::de::DeserializeOwned;
 
 use super::order::{BoardTrace, CanFinish, OrderVerdict};
 use super::progress::Progress;
-use super::trials::{CallReport, TrialSet};
 use crate::assignment::{Level, Part};
 use crate::base::text::{printable, shortened};
 use crate::report::search_checks::{HeuristicObservation, Returned, SearchObservation};
@@ -39,6 +38,31 @@ pub(super) enum FailureKind {
     Missing,
     Malformed,
     Undecided,
+}
+
+impl FailureKind {
+    pub(super) fn verdict(self) -> Verdict {
+        match self {
+            Self::Crashed => Verdict::Crashed,
+            Self::OutOfMemory => Verdict::OutOfMemory,
+            Self::Timeout => Verdict::Timeout,
+            Self::Missing => Verdict::Missing,
+            Self::Malformed => Verdict::Malformed,
+            Self::Undecided => Verdict::Undecided,
+        }
+    }
+}
+
+/// What the harness reports of one graph.
+#[derive(Deserialize)]
+pub(super) struct CallReport {
+    /// A letter for each call of `successors`.
+    pub(super) expanded: String,
+    /// A letter for each action.
+    pub(super) plan: Option<String>,
+    pub(super) failure: Option<Failure>,
+    #[serde(default)]
+    pub(super) traceback: String,
 }
 
 #[derive(Deserialize)]
@@ -78,18 +102,17 @@ pub(crate) fn read_report(level: &Level, part: &Part, report: &[u8], run: Run, s
     output
 }
 
-/// As [`read_report`], for a job of trials.
-pub(crate) fn read_trials(trials: TrialSet, report: &[u8], mut run: Run) -> Run {
-    let take_in = |mut report: Report, run: &mut Run| match report.has_failed(run) {
-        true => Some(()),
-        false => trials.observe(report.trials?, run),
-    };
-    if run.ending == Ending::Finished
-        && serde_json::from_slice(report).ok().and_then(|it| take_in(it, &mut run)).is_none()
-    {
-        ended_early(&mut run);
+/// What a job of trials reports, unless it failed as a whole. `run` then says how.
+pub(super) fn read_calls(report: &[u8], run: &mut Run) -> Option<Vec<CallReport>> {
+    let mut report: Option<Report> = serde_json::from_slice(report).ok();
+    if run.ending != Ending::Finished || report.as_mut().is_some_and(|report| report.has_failed(run)) {
+        return None;
     }
-    run
+    let calls = report.and_then(|report| report.trials);
+    if calls.is_none() {
+        ended_early(run);
+    }
+    calls
 }
 
 /// What a job of another kind reports, unless it failed as a whole. `run` then says how.
@@ -100,7 +123,7 @@ pub(super) fn read_results<T: DeserializeOwned>(report: &[u8], run: &mut Run) ->
     serde_json::from_slice(report).inspect_err(|_| ended_early(run)).ok()
 }
 
-fn ended_early(run: &mut Run) {
+pub(super) fn ended_early(run: &mut Run) {
     (run.ending, run.message) = (Ending::Crashed, "the program ended before its function returned".to_owned());
 }
 

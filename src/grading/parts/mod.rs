@@ -12,11 +12,12 @@ pub(crate) mod test_cases;
 pub(crate) mod trials;
 
 pub(crate) use claims::{LevelRun, compare_levels};
-pub(crate) use harness_report::{HarnessOutput, read_report, read_trials};
+pub(crate) use harness_report::{HarnessOutput, read_report};
+pub(crate) use trials::read_trials;
 
 use super::choice::Judged;
 use super::{Attempt, Judge, Judgement, Work};
-use crate::assignment::{Assignment, Count, ExpansionLimits, Part, Property, Task};
+use crate::assignment::{Assignment, Count, ExpansionLimits, Malformed, Part, Property, Task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
 use crate::games::puzzle::Replay;
@@ -25,22 +26,23 @@ use crate::report::search_checks::{
 };
 use crate::report::{Ending, Finding, Run, Tone, Verdict};
 
+/// All that a verdict on a part depends on, besides the answer and the run.
+#[derive(Clone, Copy)]
+struct PartRules<'a> {
+    judge: Judge<'a>,
+    part: &'a Part,
+    limits: &'a ExpansionLimits,
+}
+
 /// Completes the judgement of a task with what its part asks besides a plan: the order of expansion, the
 /// heuristic, the bands. `run` is how the student's program fared, if one was run.
 pub(crate) fn review(judge: Judge<'_>, run: Option<&Run>, limits: &ExpansionLimits, judged: &mut Judged<'_>) {
     let finished = run.filter(|run| run.ending == Ending::Finished);
-    let part = judge.task.part.as_deref();
-    if let Some(judgement) =
-        finished.zip(part).and_then(|(run, part)| without_plan(judge, part, &run.observation, limits))
-    {
+    let rules = judge.task.part.as_deref().map(|part| PartRules { judge, part, limits });
+    if let Some(judgement) = finished.zip(rules).and_then(|(run, rules)| without_plan(rules, &run.observation)) {
         *judged = Judged { attempt: None, judgement, is_contested: false };
-    } else if let Some((attempt, part)) = judged.attempt.as_ref().zip(part) {
-        if let Some(search) = finished.and_then(|run| run.observation.search.as_ref())
-            && matches!(attempt.work, Work::Claim(_))
-        {
-            claims::review(judge, search, &mut judged.judgement);
-        }
-        review_plan(judge, part, attempt, finished, limits, &mut judged.judgement);
+    } else if let Some((attempt, rules)) = judged.attempt.as_ref().zip(rules) {
+        review_plan(rules, attempt, finished, &mut judged.judgement);
     }
     add_warnings(run, &mut judged.judgement);
 }
@@ -53,23 +55,34 @@ pub(crate) fn judge_without_board<'a>(
     run: Result<&Run, (Verdict, &str)>,
     levels: impl Iterator<Item = LevelRun<'a>>,
 ) -> Judgement {
-    if task.trial().is_some() { trials::judge(assignment, task, run, levels) } else { test_cases::judge(task, run) }
+    let mut judgement = match run {
+        Ok(run) if task.trial().is_some() => trials::judge(task, run, levels),
+        Ok(run) => test_cases::judge(task, run),
+        Err((verdict, why)) => in_one_sentence(task, verdict, why),
+    };
+    let is_open =
+        assignment.origin.as_ref().and_then(|(_, spec)| spec.malformed).unwrap_or_default() == Malformed::Open;
+    if is_open && task.trial().is_some() && judgement.result.verdict == Verdict::Malformed {
+        judgement.result.score = None;
+    }
+    judgement.result.run = run.ok().cloned();
+    add_warnings(run.ok(), &mut judgement);
+    judgement
+}
+
+fn in_one_sentence(task: &Task, verdict: Verdict, message: &str) -> Judgement {
+    Judgement::new(task, verdict, Finding::new(Tone::Verdict, Diagnostic::new(message)))
 }
 
 fn add_warnings(run: Option<&Run>, judgement: &mut Judgement) {
     for warning in run.iter().flat_map(|run| &run.observation.warnings) {
-        judgement.result.warnings.push(warning.clone());
-        judgement.findings.push(Finding::new(Tone::Warning, Diagnostic::new(warning)));
+        judgement.warn(Diagnostic::new(warning));
     }
 }
 
 /// The result of a heuristic or a model, or of a function that returned no plan.
-fn without_plan(
-    judge: Judge<'_>,
-    part: &Part,
-    observation: &Observation,
-    limits: &ExpansionLimits,
-) -> Option<Judgement> {
+fn without_plan(rules: PartRules<'_>, observation: &Observation) -> Option<Judgement> {
+    let PartRules { judge, part, .. } = rules;
     if let Some((verdict, message)) = &observation.failure {
         return Some(judge.without_answer(*verdict, None, message.clone()));
     }
@@ -81,25 +94,22 @@ fn without_plan(
     judgement.result.digest.clone_from(&heuristic.digest);
     check_heuristic(judge, part, heuristic, &mut judgement);
     if let Some(count) = heuristic.expanded {
-        bands::apply(judge, part, bands::Counted::OurSearch, count, limits, &mut judgement);
+        bands::apply(rules, bands::Counted::OurSearch, count, &mut judgement);
     }
     Some(judgement)
 }
 
-fn review_plan(
-    judge: Judge<'_>,
-    part: &Part,
-    attempt: &Attempt<'_>,
-    run: Option<&Run>,
-    limits: &ExpansionLimits,
-    judgement: &mut Judgement,
-) {
-    let observation = run.map(|run| &*run.observation);
+fn review_plan(rules: PartRules<'_>, attempt: &Attempt<'_>, run: Option<&Run>, judgement: &mut Judgement) {
+    let PartRules { judge, part, .. } = rules;
+    let search = run.and_then(|run| run.observation.search.as_ref());
+    if let (Some(search), Work::Claim(_)) = (search, &attempt.work) {
+        claims::review(judge, search, judgement);
+    }
     if let Some(pattern) = &part.extract_expanded {
         let texts = [attempt.text.text, run.map_or("", |run| &run.stderr)];
-        return bands::apply_reported(judge, part, &pattern.0, texts, limits, judgement);
+        return bands::apply_reported(rules, &pattern.0, texts, judgement);
     }
-    let Some(search) = observation.and_then(|observation| observation.search.as_ref()) else {
+    let Some(search) = search else {
         let needs_run =
             part.order.is_some() || part.model.is_some() || !part.expanded.is_empty() || !part.required().is_empty();
         if needs_run && judgement.result.verdict.passes() {
@@ -113,20 +123,18 @@ fn review_plan(
             refute(judge, Verdict::WrongOrder, witness, judgement);
         } else if let Some(witness) = &search.unsettled_order {
             refute(judge, Verdict::Undecided, witness, judgement);
-            append(
-                judgement,
-                ". That is right only if no goal can be reached from the waiting state, which is unsettled",
-            );
+            let unless = ". That is right only if no goal can be reached from the waiting state, which is unsettled";
+            append(judgement, unless);
         } else if !search.is_searched {
             let why = format!("but no {} search found it: {UNSEARCHED}", order.name());
             overrule(judgement, Verdict::WrongOrder, &why);
         }
     }
-    if let Some(heuristic) = observation.and_then(|observation| observation.heuristic.as_ref()) {
+    if let Some(heuristic) = run.and_then(|run| run.observation.heuristic.as_ref()) {
         check_heuristic(judge, part, heuristic, judgement);
     }
     if search.is_searched {
-        bands::apply(judge, part, bands::Counted::Harness, Count::Exactly(search.expanded), limits, judgement);
+        bands::apply(rules, bands::Counted::Harness, Count::Exactly(search.expanded), judgement);
     } else if !part.expanded.is_empty() && judgement.result.verdict.passes() {
         append(judgement, &format!(", but {UNSEARCHED}"));
         let result = &mut judgement.result;
@@ -199,11 +207,10 @@ fn replace_verdict(judgement: &mut Judgement, verdict: Verdict, message: String)
     let result = &mut judgement.result;
     (result.verdict, result.scoring, result.provisional) = (verdict, None, false);
     result.score = (verdict != Verdict::Undecided).then_some(Points::ZERO);
-    result.message.clear();
     if let Some(first) = judgement.findings.first_mut() {
-        first.diagnostic.message.clear();
+        first.diagnostic.message.clone_from(&message);
     }
-    append(judgement, &message);
+    result.message = message;
 }
 
 /// Replaces the verdict, and goes on with its sentence.

@@ -3,14 +3,16 @@
 
 mod attention;
 mod group;
+mod lateness;
 
 use std::collections::{HashMap, HashSet};
 
 use attention::Decisions;
 pub(crate) use attention::is_accepted_for_class;
 pub(crate) use group::{Group, Member};
+pub(crate) use lateness::running_deadline;
+use lateness::{Lateness, Timing};
 
-use super::lateness::{Lateness, Timing};
 use crate::assignment::{Assignment, ManualScore, Overrides, Rubric};
 use crate::base::points::Points;
 use crate::intake::{Person, When};

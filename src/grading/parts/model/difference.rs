@@ -5,11 +5,9 @@ use super::walks::{Answers, Visit, Walks};
 use crate::base::text::{listed, quoted};
 use crate::games::puzzle::{Puzzle, Replay, Step};
 use crate::grading::parts::harness_report::tidy;
+use crate::grading::parts::order::CanFinish;
 use crate::report::Verdict;
 use crate::report::search_checks::ModelFault;
-
-/// Whether a solution is left after some steps, if that is known.
-pub(super) type CanFinish<'a> = &'a dyn Fn(&[Step]) -> Option<bool>;
 
 pub(super) struct Comparison<'a> {
     pub(super) puzzle: &'a dyn Puzzle,
@@ -98,10 +96,8 @@ impl Comparison<'_> {
             if let Some((given, cost)) = answers.successor(visit, name).zip(replay().apply(*step).ok())
                 && !is_same_cost(given.cost, cost)
             {
-                return wrong(
-                    format!("your model gives {name} a cost of {}, but it costs {cost}", given.cost),
-                    Some(*step),
-                );
+                let what = format!("your model gives {name} a cost of {}, but it costs {cost}", given.cost);
+                return wrong(what, Some(*step));
             }
         }
         match (visit.is_goal, position.is_solved()) {

@@ -17,7 +17,7 @@ use crate::grading::{Judge, Judgement};
 use crate::report::search_checks::{
     Counterexample, CounterexampleState, Coverage, ModelFault, ModelObservation, grouped,
 };
-use crate::report::{Annotation, AnnotationKind, Ending, Finding, Run, Tone, Trace, Verdict};
+use crate::report::{Annotation, AnnotationKind, Ending, Finding, Run, Tone, Trace, Verdict, digest_of};
 use action_names::name_of;
 use difference::{Comparison, Found};
 use walks::{Answers, Walks};
@@ -82,9 +82,7 @@ pub(super) fn judge(judge: Judge<'_>, model: &ModelObservation) -> Judgement {
         };
         let mut judgement = with_digest(judge.without_answer(Verdict::Passed, None, message));
         if let Some(why) = &model.cut_short {
-            let settled = judgement.result.clone();
-            judgement.open(Diagnostic::new(format!("{}, but on the rest {why}", settled.message)));
-            judgement.result.if_accepted = Some(Box::new(settled));
+            judgement.open_until_accepted(format!("{}, but on the rest {why}", judgement.result.message));
         }
         return judgement;
     };
@@ -108,7 +106,7 @@ pub(super) fn judge(judge: Judge<'_>, model: &ModelObservation) -> Judgement {
 }
 
 fn with_digest(mut judgement: Judgement) -> Judgement {
-    judgement.result.digest = Some(blake3::hash(judgement.result.message.as_bytes()).to_hex()[..12].to_owned());
+    judgement.result.digest = Some(digest_of(&judgement.result.message));
     judgement
 }
 

@@ -1,6 +1,5 @@
 //! The sequences of actions that a model is taken along, as a tree, and what it said on the way.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -86,8 +85,9 @@ impl Walks {
     /// Adds to the harness's `job` the nodes of an [order](Self::order).
     pub(super) fn add_to_job(&self, job: &mut Value, puzzle: &dyn Puzzle, order: &[usize]) {
         let taken = || order.iter().filter_map(|&node| Some((self.depth(node), self.link(node)?.1)));
-        let steps = taken().map(|(_, step)| step).chain(puzzle.start().legal_steps());
-        let steps: Vec<Step> = steps.collect::<BTreeSet<_>>().into_iter().collect();
+        let mut steps: Vec<Step> = taken().map(|(_, step)| step).chain(puzzle.start().legal_steps()).collect();
+        steps.sort_unstable();
+        steps.dedup();
         let entry = |(depth, step)| format!("{depth} {} ", steps.partition_point(|&own| own < step));
         job["walk"] = taken().map(entry).collect::<String>().into();
         job["actions"] = steps.iter().map(|&step| name_of(puzzle, step)).collect();

@@ -7,7 +7,7 @@ use crate::assignment::SearchOrder;
 use crate::games::puzzle::{Puzzle, Replay, Step};
 use crate::report::search_checks::{Witness, WitnessState};
 
-/// A solver's word on whether the level can still be solved after these steps. The students' checker has none.
+/// Whether the level can still be solved after these steps, if known. The students' checker has no solver to ask.
 pub(crate) type CanFinish<'a> = &'a dyn Fn(&[Step]) -> Option<bool>;
 
 /// Past this many replayed steps, or questions to the solver, the states that were left waiting stay unsettled.
@@ -78,10 +78,8 @@ impl BoardTrace {
         let (mut replayed, mut questions, mut doubt) = (0, 0, None);
         let fault = search.first_fault(order, |fault| {
             let solver = solver?;
-            let steps = fault
-                .due()
-                .filter(|_| replayed < MAX_REPLAYED)
-                .and_then(|due| puzzle.action_set().read_codes(&self.path(due)));
+            let due = fault.due().filter(|_| replayed < MAX_REPLAYED);
+            let steps = due.and_then(|due| puzzle.action_set().read_codes(&self.path(due)));
             let can_finish = steps.and_then(|steps| {
                 replayed += steps.len();
                 plain_answer(puzzle, &steps).or_else(|| {
@@ -133,10 +131,8 @@ fn plain_answer(puzzle: &dyn Puzzle, steps: &[Step]) -> Option<bool> {
     if position.is_solved() || position.dead_end().is_some() {
         return Some(position.is_solved());
     }
-    let is_undone = steps
-        .iter()
-        .rev()
-        .all(|step| puzzle.action_set().opposite(*step).is_some_and(|back| position.apply(back).is_ok()));
+    let undo = |&step: &Step| puzzle.action_set().opposite(step).is_some_and(|back| position.apply(back).is_ok());
+    let is_undone = steps.iter().rev().all(undo);
     (is_undone && position.scene() == puzzle.start().scene()).then_some(true)
 }
 

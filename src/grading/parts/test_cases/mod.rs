@@ -4,14 +4,13 @@ mod junit;
 
 use serde::Deserialize;
 
-use super::add_warnings;
 use super::harness_report::{read_results, tidy};
+use super::in_one_sentence;
 use crate::assignment::Task;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
 use crate::base::text::{counted, listed, printable, shortened};
 use crate::grading::Judgement;
-use crate::report::{Ending, FailedCase, Finding, LevelResult, Run, TestCases, Tone, Verdict};
+use crate::report::{Ending, FailedCase, Finding, Run, TestCases, Tone, Verdict, digest_of};
 use junit::{Case, Outcome};
 
 /// How many failed cases are kept, and how many of those with their output.
@@ -108,16 +107,9 @@ fn excerpt(text: &str) -> Vec<String> {
     lines.iter().map(|line| printable(&shortened(&line.trim_end().replace('\t', "    "), 200)).into_owned()).collect()
 }
 
-/// The result of a part with `tests`. `run` is how they went, or why there is no run.
-pub(crate) fn judge(task: &Task, run: Result<&Run, (Verdict, &str)>) -> Judgement {
-    let plain = |verdict, message: &str| {
-        let score = (verdict != Verdict::Undecided).then_some(Points::ZERO);
-        judgement(task, LevelResult { verdict, score, message: message.to_owned(), ..LevelResult::default() })
-    };
-    let run = match run {
-        Ok(run) => run,
-        Err((verdict, why)) => return plain(verdict, why),
-    };
+/// The result of a part with `tests`.
+pub(super) fn judge(task: &Task, run: &Run) -> Judgement {
+    let plain = |verdict, message: &str| in_one_sentence(task, verdict, message);
     let mut judgement = match (&run.observation.tests, run.ending.verdict(), &run.observation.failure) {
         (Some(cases), ..) => judge_cases(task, cases, run),
         (None, Some(verdict), _) => plain(verdict, &run.message),
@@ -126,9 +118,7 @@ pub(crate) fn judge(task: &Task, run: Result<&Run, (Verdict, &str)>) -> Judgemen
     };
     let names = run.observation.tests.iter().flat_map(|cases| &cases.failed).map(|case| &case.name);
     let outcome = format!("{} {}", judgement.result.message, listed(names, usize::MAX));
-    judgement.result.digest = Some(blake3::hash(outcome.as_bytes()).to_hex()[..12].to_owned());
-    judgement.result.run = Some(run.clone());
-    add_warnings(Some(run), &mut judgement);
+    judgement.result.digest = Some(digest_of(&outcome));
     judgement
 }
 
@@ -136,18 +126,15 @@ fn judge_cases(task: &Task, cases: &TestCases, run: &Run) -> Judgement {
     let expected = task.part.as_ref().and_then(|part| part.cases).map(u64::from);
     let (passed, total) = (cases.passed, cases.total.max(expected.unwrap_or_default()));
     let shown = TestCases { total, ..cases.clone() };
-    let mut result = LevelResult {
-        verdict: if passed >= total { Verdict::Passed } else { Verdict::Failed },
-        message: shown.in_words(),
-        score: Some(task.points.fraction(passed, total)),
-        scoring: (0 < passed && passed < total).then(|| format!("{} x {passed} / {total}", task.points)),
-        cases: Some(shown),
-        ..LevelResult::default()
-    };
+    let mut message = shown.in_words();
     if total > cases.total {
-        result.message += &format!("; {} never ran", counted(total - cases.total, "case"));
+        message += &format!("; {} never ran", counted(total - cases.total, "case"));
     }
-    let mut judgement = judgement(task, result);
+    let verdict = if passed >= total { Verdict::Passed } else { Verdict::Failed };
+    let mut judgement = in_one_sentence(task, verdict, &message);
+    judgement.result.score = Some(task.points.fraction(passed, total));
+    judgement.result.scoring = (0 < passed && passed < total).then(|| format!("{} x {passed} / {total}", task.points));
+    judgement.result.cases = Some(shown);
     judgement.findings.extend(cases.failed.iter().map(|FailedCase { name, message, output }| Finding {
         output: output.clone(),
         ..Finding::new(Tone::Case, Diagnostic::new(format!("{name}: {message}")))
@@ -155,16 +142,9 @@ fn judge_cases(task: &Task, cases: &TestCases, run: &Run) -> Judgement {
     let surplus = expected.filter(|&expected| expected < cases.total && passed > 0);
     let surplus = surplus.map(|expected| format!("{}, but the spec says that there are {expected}", cases.in_words()));
     if let Some(doubt) = (run.ending != Ending::Finished).then(|| run.message.clone()).or(surplus) {
-        let (settled, failed) = (judgement.result.clone(), judgement.findings.split_off(1));
-        judgement.open(Diagnostic::new(doubt));
+        let failed = judgement.findings.split_off(1);
+        judgement.open_until_accepted(doubt);
         judgement.findings.extend(failed);
-        judgement.result.if_accepted = Some(Box::new(settled));
     }
     judgement
-}
-
-fn judgement(task: &Task, result: LevelResult) -> Judgement {
-    let findings = vec![Finding::new(Tone::Verdict, Diagnostic::new(&result.message))];
-    let (level, part) = (task.level_id.clone(), task.part_id().map(str::to_owned));
-    Judgement { result: LevelResult { level, part, max_score: task.points, ..result }, findings, doubt: None }
 }

@@ -52,10 +52,8 @@ impl Call<'_> {
             }
             (Outcome::NoPlan, Some(_)) => {
                 let route = graph.route(&self.right_search().1.unwrap_or_default());
-                return at_end(
-                    Verdict::FalseClaim,
-                    format!("your search said that there is no plan, but {route} is one"),
-                );
+                let message = format!("your search said that there is no plan, but {route} is one");
+                return at_end(Verdict::FalseClaim, message);
             }
             (Outcome::Plan(plan), _) => plan,
         };
@@ -78,10 +76,8 @@ impl Call<'_> {
             Some(best) if at == graph.goal => best,
             _ => {
                 let returned = if plan.is_empty() { "`[]`" } else { &route };
-                return at_end(
-                    Verdict::Incomplete,
-                    format!("your search returned {returned}, which stops short of G{lack}"),
-                );
+                let message = format!("your search returned {returned}, which stops short of G{lack}");
+                return at_end(Verdict::Incomplete, message);
             }
         };
         let length = if order.counts_cost() { cost } else { plan.len() as u32 };
@@ -126,12 +122,9 @@ impl Call<'_> {
             Outcome::Failed(Verdict::Timeout, _) => "is stopped".to_owned(),
             Outcome::Failed(..) => "fails".to_owned(),
         };
+        let pairs = listed(graph.pairs(), usize::MAX);
         GraphExample {
-            level: format!(
-                "# In Python, {}.\n{}",
-                listed(graph.pairs(), usize::MAX),
-                graph.text(self.order.is_informed())
-            ),
+            level: format!("# In Python, {pairs}.\n{}", graph.text(self.order.is_informed())),
             states: (0..graph.len()).map(|state| (graph.name(state).into(), self.estimate(state))).collect(),
             edges: graph.each_edge().map(|(from, to, cost)| (from, to, cost.into())).collect(),
             goal: graph.goal,

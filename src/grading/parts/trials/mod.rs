@@ -6,34 +6,18 @@ mod call;
 mod graph;
 mod graphs;
 
-use serde::Deserialize;
-
-use super::harness_report::{Failure, FailureKind, tidy};
-use super::{LevelRun, add_warnings};
-use crate::assignment::{Assignment, Malformed, SearchOrder, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use super::harness_report::{CallReport, Failure, ended_early, read_calls, tidy};
+use super::{LevelRun, in_one_sentence};
+use crate::assignment::{SearchOrder, Task};
 use crate::base::text::counted;
 use crate::grading::Judgement;
 use crate::report::search_checks::{Counterexample, Returned, TrialFailure, TrialObservation, grouped};
-use crate::report::{Finding, LevelResult, Run, Tone, Verdict};
+use crate::report::{Run, Verdict, digest_of};
 use call::{Call, Outcome};
 use graph::TrialGraph;
 
 /// A search that is written for one game may get this far on a graph before it looks into a state or an action.
 const SHALLOW: u32 = 2;
-
-/// What the harness reports of one graph.
-#[derive(Deserialize)]
-pub(super) struct CallReport {
-    /// A letter for each call of `successors`.
-    expanded: String,
-    /// A letter for each action.
-    plan: Option<String>,
-    failure: Option<Failure>,
-    #[serde(default)]
-    traceback: String,
-}
 
 /// The graphs of one trial of one part.
 #[derive(Clone, Copy)]
@@ -68,7 +52,7 @@ impl TrialSet {
     }
 
     /// `None` if the harness did not write these reports.
-    pub(super) fn observe(self, reports: Vec<CallReport>, run: &mut Run) -> Option<()> {
+    fn observe(self, reports: Vec<CallReport>, run: &mut Run) -> Option<()> {
         let does_nothing = |it: &CallReport| {
             it.expanded.is_empty() && it.failure.is_none() && it.plan.as_ref().is_none_or(String::is_empty)
         };
@@ -110,59 +94,29 @@ impl TrialSet {
     }
 }
 
-impl FailureKind {
-    pub(super) fn verdict(self) -> Verdict {
-        match self {
-            Self::Crashed => Verdict::Crashed,
-            Self::OutOfMemory => Verdict::OutOfMemory,
-            Self::Timeout => Verdict::Timeout,
-            Self::Missing => Verdict::Missing,
-            Self::Malformed => Verdict::Malformed,
-            Self::Undecided => Verdict::Undecided,
-        }
+/// `run` is how the harness's process ended. The report says how the student's search did.
+pub(crate) fn read_trials(trials: TrialSet, report: &[u8], mut run: Run) -> Run {
+    if read_calls(report, &mut run).is_some_and(|calls| trials.observe(calls, &mut run).is_none()) {
+        ended_early(&mut run);
     }
+    run
 }
 
-/// The result of a trial. `run` is how the function fared, or why there is no run, and `levels` are the part's runs.
-pub(crate) fn judge<'a>(
-    assignment: &Assignment,
-    task: &Task,
-    run: Result<&Run, (Verdict, &str)>,
-    levels: impl Iterator<Item = LevelRun<'a>>,
-) -> Judgement {
-    let levels: Vec<&Run> = levels.map(|level| level.run).collect();
-    let failure = run.ok().and_then(|run| run.observation.trials.as_ref()?.failure.as_ref());
-    let (verdict, message) = match run {
-        Ok(run) => verdict(run, &levels),
-        Err((verdict, why)) => (verdict, why.to_owned()),
-    };
-    let mut finding = Finding::new(Tone::Verdict, Diagnostic::new(&message));
+/// The result of a trial. `run` is how the function fared, and `levels` are the part's runs.
+pub(super) fn judge<'a>(task: &Task, run: &Run, levels: impl Iterator<Item = LevelRun<'a>>) -> Judgement {
+    let (verdict, message) = verdict(run, &Vec::from_iter(levels.map(|level| level.run)));
+    let mut judgement = in_one_sentence(task, verdict, &message);
+    if verdict == Verdict::Passed {
+        judgement.result.score = Some(task.points);
+    }
+    let failure = run.observation.trials.as_ref().and_then(|trials| trials.failure.as_ref());
     if failure.is_some_and(|failure| failure.keeps_state) {
-        finding.details.push(
-            "look for a global variable, a class attribute or a default argument such as `visited=set()`".to_owned(),
-        );
+        let advice = "look for a global variable, a class attribute or a default argument such as `visited=set()`";
+        judgement.findings[0].details.push(advice.to_owned());
     }
     let graph = |failure: &TrialFailure| Counterexample { graph: Some(failure.example.clone()), ..Default::default() };
-    let malformed = assignment.origin.as_ref().and_then(|(_, spec)| spec.malformed).unwrap_or_default();
-    let result = LevelResult {
-        level: task.level_id.clone(),
-        part: task.part_id().map(str::to_owned),
-        verdict,
-        score: match verdict {
-            Verdict::Passed => Some(task.points),
-            Verdict::Undecided => None,
-            Verdict::Malformed if malformed == Malformed::Open => None,
-            _ => Some(Points::ZERO),
-        },
-        max_score: task.points,
-        counterexample: failure.filter(|_| verdict != Verdict::Missing).map(graph),
-        digest: run.ok().map(|_| blake3::hash(message.as_bytes()).to_hex()[..12].to_owned()),
-        run: run.ok().cloned(),
-        message,
-        ..LevelResult::default()
-    };
-    let mut judgement = Judgement { result, findings: vec![finding], doubt: None };
-    add_warnings(run.ok(), &mut judgement);
+    judgement.result.counterexample = failure.filter(|_| verdict != Verdict::Missing).map(graph);
+    judgement.result.digest = Some(digest_of(&message));
     judgement
 }
 

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::total::Group;
+use super::group::Group;
 use crate::assignment::{Amount, Deadline, Extension, GivenLateness, LatePenalty, Overrides, Period};
 use crate::base::points::Points;
 use crate::base::text::counted;
