@@ -4,6 +4,7 @@
 //! folder that holds what the commands name is the top. Where two could be, a person decides.
 
 mod top;
+mod wrappers;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,7 +12,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use top::{file_name, single_out, top_of};
+use top::{single_out, top_of};
 
 use super::folders::{self, Owner};
 use super::near_names::{self, NameNote};
@@ -51,6 +52,8 @@ pub(crate) struct Project {
     pub(super) command: Vec<String>,
     /// Why a build that fails may not be the student's fault.
     pub(super) build_doubt: Option<String>,
+    /// Why any failure may come from our choice of the top.
+    pub(super) top_doubt: Option<String>,
     /// What became of each file that was handed in, by its path.
     pub(crate) listing: BTreeMap<String, FileRecord>,
     /// The names of the files that are neither the staff's nor as the skeleton had them.
@@ -104,6 +107,7 @@ impl Project {
             [self.build, self.command] = java::commands(&self.files, setup, own.unwrap_or(class));
         }
         self.build_doubt = self.left_out_of_build(&versions, &top);
+        self.top_doubt = wrappers::doubt(&versions, &top, setup, &self.sources().collect::<Vec<_>>());
         Ok(())
     }
 
@@ -310,6 +314,10 @@ fn stands_for<'a>(chosen: &str, setup: &RunSetup<'a>) -> Option<&'a str> {
     let only = expected.first().copied().filter(|_| expected.len() == 1);
     let module = setup.program.python.as_deref().filter(|_| is_python);
     same_name.or(module).or(expected.iter().copied().find(is_alike)).or(only)
+}
+
+fn file_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or_default()
 }
 
 fn depth(name: &str) -> usize {

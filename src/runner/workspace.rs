@@ -120,6 +120,7 @@ impl<'a> Workspace<'a> {
             run.observation.warnings.extend(warning.clone());
             doubt.iter().for_each(|doubt| run.leave_open(doubt));
         }
+        self.project.top_doubt.iter().for_each(|doubt| run.leave_open(doubt));
         let Some((method, view)) = &self.launcher.confinement else { return };
         for path in denials::closed_paths(view, &run.errors()).union(&self.named).take(5) {
             let is_private = view.is_private(path);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::{Versions, depth};
+use super::{Versions, depth, file_name, wrappers};
 use crate::assignment::{RunSetup, names_file};
 use crate::intake::Entry;
 use crate::runner::near_names::{self, Likeness, as_path};
@@ -64,12 +64,12 @@ pub(super) fn top_of(versions: &Versions, setup: &RunSetup<'_>) -> Result<String
             Err(format!("both {} and {} could be the program's folder", one.2, other.2))
         }
         (Some((.., top)), _) => Ok(top.to_owned()),
-        (None, _) => folder_of_all_code(versions),
+        (None, _) => folder_of_all_code(versions, setup),
     }
 }
 
-/// The deepest folder that holds everything but documents.
-fn folder_of_all_code(versions: &Versions) -> Result<String, String> {
+/// The deepest folder that holds everything but documents, and leaves the paths in the commands whole.
+fn folder_of_all_code(versions: &Versions, setup: &RunSetup<'_>) -> Result<String, String> {
     let is_code = |entry: &Entry| !entry.is_document();
     let code = versions.iter().filter(|(_, all)| all.iter().any(|(_, entry)| is_code(entry)));
     let names: Vec<&String> = code.map(|(name, _)| name).collect();
@@ -78,7 +78,8 @@ fn folder_of_all_code(versions: &Versions) -> Result<String, String> {
             let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
             let mut shared = folders.filter(|top| names.iter().all(|name| name.starts_with(top)));
             // A lone `src` is part of the project, not a wrapper around it.
-            let top = shared.find(|top| !top.split('/').any(|part| part == "src"));
+            let has_src = |top: &str| top.split('/').any(|part| part == "src");
+            let top = shared.find(|top| !has_src(top) && !wrappers::hides_path(versions, top, setup));
             Ok(top.unwrap_or_default().to_owned())
         }
         (None, Some((_, document))) => Err(format!("there is no program, only documents such as {}", document.path)),
@@ -114,8 +115,4 @@ pub(super) fn single_out(versions: &mut Versions, given: &str) -> Result<Option<
     versions.retain(|own, _| !rivals.iter().any(|it| own == it || (it.ends_with('/') && own.starts_with(it))));
     versions.insert(name.clone(), vec![version]);
     Ok(Some(name))
-}
-
-pub(super) fn file_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or_default()
 }

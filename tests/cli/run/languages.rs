@@ -32,6 +32,38 @@ fn patterns_stand_for_the_students_files() {
     first(&run_and_grade(&scratch, 3), "ada", "undecided", "the build was not given lib/b.c");
 }
 
+/// A project's only folder was taken for a wrapper, and the failure that followed was a settled 0.
+#[test]
+fn a_folder_that_the_program_needs_is_not_unwrapped_into_a_zero() {
+    for run in ["command: [sh, -c, 'sh solver/*.sh']", "command: [python3, -m, solver.main]"] {
+        let scratch = programs(run, &[]);
+        for folder in ["bare/solver", "wrapped/hw/solver"] {
+            scratch.write(&format!("class/{folder}/main.sh"), "echo rrr");
+            scratch.write(&format!("class/{folder}/main.py"), "print('rrr')");
+        }
+        assert_eq!(run_and_grade(&scratch, 0).all("submissions", "score"), ["10.0"; 2], "{run}");
+    }
+
+    let scratch = programs("command: [sh, solve.sh]", &[]);
+    for (name, text) in [
+        ("inside/solver/solve.sh", "cat solver/plan.dat"),
+        ("inside/solver/plan.dat", "rrr"),
+        ("beside/bin/solve.sh", "cat ../data/plan.dat"),
+        ("beside/data/plan.dat", "rrr"),
+        ("broken/solve/solve.sh", "exit 1 # solve.sh"),
+    ] {
+        scratch.write(&format!("class/{name}"), text);
+    }
+    let class = run_and_grade(&scratch, 3);
+    first(&class, "inside", "undecided", "run inside solver/");
+    first(&class, "beside", "undecided", "run inside bin/");
+    assert_eq!(class.verdicts("broken"), "crashed");
+
+    let scratch = programs("build: [grep, -q, absent, Main.java], command: [cat]", &[]);
+    scratch.write("class/ada/solver/Main.java", "package solver; class Main {}");
+    first(&run_and_grade(&scratch, 3), "ada", "undecided", "run inside solver/");
+}
+
 #[test]
 fn mistakes_in_the_run_key_are_refused() {
     for (run, cause) in [
