@@ -136,7 +136,7 @@ impl<'a> BranchAndBound<'a> {
             .for_each(|activity| *activity = if *activity < 1e-3 { 0.0 } else { *activity * ACTIVITY_DECAY });
         self.state.rewind(branch_point.known);
         if let Some(point) = branch_point.point {
-            self.relaxation.return_to(point);
+            self.relaxation.point = point;
         }
         self.take(branch_point.other);
     }
@@ -163,7 +163,7 @@ impl<'a> BranchAndBound<'a> {
             let branch =
                 |bulb| Branch { literal: Literal::new(var, bulb), distance: (f32::from(bulb) - value).abs(), estimate };
             let is_high = value >= 0.5;
-            let point = self.relaxation.point();
+            let point = &self.relaxation.point;
             let point = ((self.branch_points.len() + 1) * point.bytes() <= WARM_START_BYTES).then(|| point.clone());
             self.branch_points.push(BranchPoint { known: self.state.trail().len(), other: branch(!is_high), point });
             self.take(branch(is_high));

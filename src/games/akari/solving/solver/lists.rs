@@ -2,17 +2,19 @@
 
 use std::ops::Index;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Lists {
     starts: Vec<u32>,
     items: Vec<u32>,
 }
 
-impl Lists {
-    pub(super) fn new() -> Self {
+impl Default for Lists {
+    fn default() -> Self {
         Self { starts: vec![0], items: Vec::new() }
     }
+}
 
+impl Lists {
     /// `count` lists, filled in order from pairs of a list's number and an item.
     pub(super) fn grouped(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
         let mut starts = vec![0; count + 2];

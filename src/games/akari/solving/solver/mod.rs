@@ -25,8 +25,7 @@ mod zero_half_cuts;
 
 use super::board::Board;
 use crate::base::resources::{Budget, Meter};
-use crate::games::puzzle::SearchResult;
-use crate::games::puzzle::{Effort, Oracle};
+use crate::games::puzzle::{Effort, Oracle, SearchResult};
 use board_bounds::BoardBounds;
 use conflict_search::ConflictSearch;
 use model::Model;

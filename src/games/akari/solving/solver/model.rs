@@ -41,7 +41,7 @@ impl Literal {
 }
 
 /// What a [`Model`] is made from.
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub(super) struct ModelParts {
     /// Where each cell is on the board.
     pub(super) places: Vec<u32>,
@@ -54,18 +54,12 @@ pub(super) struct ModelParts {
 }
 
 impl ModelParts {
-    pub(super) fn new() -> Self {
-        let (places, ends, needs, givens) = Default::default();
-        Self { places, ends, segments: 0, clues: Lists::new(), needs, givens }
-    }
-
-    pub(super) fn new_segment(&mut self) -> u32 {
+    fn new_segment(&mut self) -> u32 {
         self.segments += 1;
         self.segments as u32 - 1
     }
 }
 
-#[derive(Clone, Debug)]
 pub(super) struct Model {
     places: Vec<u32>,
     ends: Vec<[Var; 2]>,
@@ -79,7 +73,7 @@ pub(super) struct Model {
 impl Model {
     pub(super) fn of(board: &Board) -> Self {
         let (size, squares) = (board.size(), board.squares());
-        let mut parts = ModelParts::new();
+        let mut parts = ModelParts::default();
         let mut cell_at = vec![0; squares.len()];
         let mut above = vec![None; size.cols];
         for (row, line) in squares.chunks(size.cols).enumerate() {

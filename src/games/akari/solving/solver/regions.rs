@@ -30,11 +30,8 @@ impl Split {
         let forced = state.bulbs().map(|cell| model.place(cell)).collect();
         let mut regions = Vec::new();
         if !state.is_complete() {
-            let mut builder = RegionBuilder {
-                state,
-                renamed: vec![None; model.vars().len()],
-                clue_seen: vec![false; model.clues().len()],
-            };
+            let (renamed, clue_seen) = (vec![None; model.vars().len()], vec![false; model.clues().len()]);
+            let mut builder = RegionBuilder { state, renamed, clue_seen };
             regions.extend(model.cells().filter_map(|cell| builder.region_around(cell)));
             regions.order_by_key(|region: &Model| region.cells().len());
         }
@@ -89,7 +86,7 @@ impl RegionBuilder<'_> {
 
     fn extract(&mut self, mut cells: Vec<Var>, mut segments: Vec<Var>, clues: &[u32]) -> Model {
         let (state, model) = (self.state, self.state.model);
-        let mut parts = ModelParts::new();
+        let mut parts = ModelParts { segments: segments.len(), ..ModelParts::default() };
         cells.sort_unstable();
         segments.sort_unstable();
         for (&old, new) in cells.iter().chain(&segments).zip(0..) {
@@ -97,7 +94,6 @@ impl RegionBuilder<'_> {
             parts.givens.extend(state.value(old).map(|bulb| Literal::new(new, bulb)));
         }
         let renamed = |old: Var| self.renamed[old as usize].unwrap_or_default();
-        parts.segments = segments.len();
         for &cell in &cells {
             parts.places.push(model.place(cell) as u32);
             parts.ends.push(model.ends(cell).map(|end| renamed(end) - cells.len() as u32));

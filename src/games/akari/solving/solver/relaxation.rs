@@ -51,7 +51,8 @@ pub(super) struct Relaxation {
     targets: Vec<i32>,
     equations: usize,
     first_cut: usize,
-    point: Point,
+    /// An earlier one may be put back, if it was taken since the rows last changed.
+    pub(super) point: Point,
 }
 
 fn term(var: Var, added: bool) -> u32 {
@@ -60,7 +61,7 @@ fn term(var: Var, added: bool) -> u32 {
 
 impl Relaxation {
     pub(super) fn new(model: &Model) -> Self {
-        let (mut rows, mut targets) = (Lists::new(), Vec::new());
+        let (mut rows, mut targets) = (Lists::default(), Vec::new());
         for segment in model.segments() {
             let cells = model.members(segment).iter().map(|&cell| term(cell, false));
             rows.push(cells.chain([term(segment, true)]));
@@ -94,7 +95,7 @@ impl Relaxation {
     /// Forgets the cuts that have no multiplier and some slack.
     pub(super) fn drop_idle_cuts(&mut self) {
         let kept: Vec<u32> = (0..self.row_count()).filter(|&row| !self.is_idle(row, IDLE_SLACK)).collect();
-        let mut rows = Lists::new();
+        let mut rows = Lists::default();
         kept.iter().for_each(|&row| rows.push(self.rows[row].iter().copied()));
         self.rows = rows;
         self.targets = kept.iter().map(|&row| self.target(row)).collect();
@@ -149,15 +150,6 @@ impl Relaxation {
         cells
     }
 
-    pub(super) fn point(&self) -> &Point {
-        &self.point
-    }
-
-    /// Goes back to a point that was taken since the rows last changed.
-    pub(super) fn return_to(&mut self, point: Point) {
-        self.point = point;
-    }
-
     /// Improves the multipliers for `state`, in up to `runs` of `iterations` each. Stops early once the
     /// bound seems to pass `limit`, or seems unable to. Returns an estimate of the optimum.
     pub(super) fn improve(
@@ -199,7 +191,7 @@ impl Relaxation {
         let mut renamed = vec![None; self.point.values.len()];
         vars.iter().zip(0..).for_each(|(&var, new)| renamed[var as usize] = Some(new));
         let costs = vars.iter().map(|&var| self.cost(var) as f32).collect();
-        let mut program = Program { costs, rows: Lists::new(), targets: Vec::new(), floors: Vec::new() };
+        let mut program = Program { costs, rows: Lists::default(), targets: Vec::new(), floors: Vec::new() };
         let (mut rows, mut open) = (Vec::new(), Vec::new());
         for row in (0..self.row_count()).filter(|&row| !self.is_idle(row, RESTING_SLACK)) {
             let (mut target, mut least) = (self.target(row) as f32, 0);

@@ -86,16 +86,11 @@ impl BeamSearch<'_> {
             ranked.extend(children.iter().zip(0..).map(|(child, index)| child.rank << INDEX_BITS | index));
             ranked.sort_unstable();
             kept.clear();
-            kept.extend(
-                ranked
-                    .iter()
-                    .map(|key| (key % (1 << INDEX_BITS)) as u32)
-                    .filter(|&index| {
-                        let hash = children[index as usize].hash;
-                        std::mem::replace(&mut seen[hash as usize & (slots - 1)], hash) != hash
-                    })
-                    .take(width),
-            );
+            let is_new = |&index: &u32| {
+                let hash = children[index as usize].hash;
+                std::mem::replace(&mut seen[hash as usize & (slots - 1)], hash) != hash
+            };
+            kept.extend(ranked.iter().map(|key| (key % (1 << INDEX_BITS)) as u32).filter(is_new).take(width));
             let Some(&first) = kept.first().filter(|_| !self.incumbent.is_optimal()) else { break };
             best = best.min((children[first as usize].rank, depth));
             lease.grow(size_of_val(&*kept))?;

@@ -13,7 +13,7 @@ use super::incumbent::Incumbent;
 use super::iteration::Iteration;
 use super::linear_conflict;
 use super::patterns::{self, Upgrades};
-use crate::base::resources::{Budget, Meter, Stop};
+use crate::base::resources::{Budget, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures;
 
@@ -108,7 +108,9 @@ impl<'a> IdaStar<'a> {
 
     /// Raises the incumbent's bound until a plan meets it.
     pub(super) fn run(&mut self, budget: &Budget) -> Result<Solution, Stop> {
-        self.change_meter(budget.meter());
+        // The nodes spent so far are carried over to the new budget.
+        let old_meter = std::mem::replace(&mut self.check.meter, budget.meter());
+        _ = self.check.meter.spend(old_meter.spent());
         loop {
             let (mut iteration, earlier) = self.interrupted.take().unwrap_or_else(|| (self.prepare(budget), 0));
             let before = self.nodes();
@@ -136,12 +138,6 @@ impl<'a> IdaStar<'a> {
                 }
             }
         }
-    }
-
-    /// Carries the nodes spent so far over to `meter`.
-    fn change_meter(&mut self, mut meter: Meter) {
-        _ = meter.spend(self.nodes());
-        self.check.meter = meter;
     }
 
     /// Takes whichever tables and pruning the next iteration repays.

@@ -14,8 +14,7 @@ use crate::base::grid::Direction;
 use crate::base::resources::{Meter, Resources, Silent, Stop};
 use crate::games::puzzle::{Effort, Oracle, Step};
 use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
-use crate::games::tiles::solving::measures::is_tiny;
+use crate::games::tiles::solving::measures::{self, is_tiny};
 
 /// Holds the small tables for all oracles of the process. A memory limit here would make one level's
 /// answers depend on the others.
@@ -32,21 +31,17 @@ struct Allowance {
 }
 
 impl Allowance {
-    const fn new(without_tables: u64, before_tables: u64, with_tables: u64) -> Self {
-        Self { without_tables, before_tables, with_tables }
-    }
-
     fn for_level(effort: Effort) -> Self {
         match effort {
-            Effort::Quick => Self::new(1_500_000, 500_000, 5_000_000),
-            Effort::Thorough => Self::new(30_000_000, 500_000, 100_000_000),
+            Effort::Quick => Self { without_tables: 1_500_000, before_tables: 500_000, with_tables: 5_000_000 },
+            Effort::Thorough => Self { without_tables: 30_000_000, before_tables: 500_000, with_tables: 100_000_000 },
         }
     }
 
     fn for_question(effort: Effort) -> Self {
         match effort {
-            Effort::Quick => Self::new(200_000, 50_000, 300_000),
-            Effort::Thorough => Self::new(400_000, 10_000, 2_000_000),
+            Effort::Quick => Self { without_tables: 200_000, before_tables: 50_000, with_tables: 300_000 },
+            Effort::Thorough => Self { without_tables: 400_000, before_tables: 10_000, with_tables: 2_000_000 },
         }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::super::automaton::{Automaton, State};
 use super::super::bounded_search::{BoundedSearch, Child, CostRange, Frontier, Moves, Solution, StopCheck};
 use super::database::Database;
-use super::layout::{Cells, Layout, MAX_CELLS, Slide, members, order_of};
+use super::layout::{Cells, Layout, MAX_CELLS, Slide, members};
 use super::shape::View;
 use crate::base::grid::{Direction, Size};
 use crate::base::resources::Stop;
@@ -93,12 +93,12 @@ struct Lookup<'a> {
 }
 
 impl<const G: usize> BatchSearch<G> {
-    pub(super) fn new(
+    pub(super) fn boxed(
         databases: &[Arc<Database>],
         shape: Size,
         views: &[View],
         (size, tiles, goal): (Size, &[u16], &[u16]),
-    ) -> Option<Self> {
+    ) -> Option<Box<dyn BoundedSearch>> {
         let (blank, homes) = (measures::blank_cell(tiles), measures::cells_by_tile(goal));
         let mut search = Self {
             databases: databases.to_vec(),
@@ -131,7 +131,7 @@ impl<const G: usize> BatchSearch<G> {
                 search.root.estimates[side] += placement.distance;
             }
         }
-        Some(search)
+        Some(Box::new(search))
     }
 
     fn lookups(&self) -> [Lookup<'_>; G] {
@@ -233,9 +233,7 @@ impl<const G: usize> BatchSearch<G> {
 /// Finds a group's tiles, given the home of the tile on each cell of the shape.
 fn place(database: &Database, shape: Size, home_at: &[usize; MAX_CELLS], blank: usize) -> Option<Placement> {
     let pattern = &database.pattern;
-    let in_group = |&cell: &usize| pattern.homes >> home_at[cell] & 1 != 0;
-    let cells = (0..shape.area()).filter(in_group).map(|cell| 1 << cell).sum();
-    let order = order_of(&members(cells).map(|cell| home_at[cell]).collect::<Vec<_>>());
+    let (cells, order) = pattern.locate(&home_at[..shape.area()]);
     let manhattan: usize = members(cells).map(|cell| shape.distance(cell, home_at[cell])).sum();
     let distance = database.distance(pattern.layout.zone(cells, blank), order, manhattan % 2 == 1)?;
     Some(Placement { cells, order, distance })

@@ -7,7 +7,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::layout::{Cells, Layout, factorial};
+use super::layout::{Cells, Layout, factorial, members, order_of};
 use super::shape::Shape;
 use crate::base::resources::{Lease, Resources, Stop, Table};
 
@@ -41,6 +41,12 @@ impl Pattern {
 
     pub(super) fn tiles(&self) -> usize {
         self.homes.count_ones() as usize
+    }
+
+    /// The cells and the order of this group's tiles, given the home of the tile on each cell.
+    pub(super) fn locate(&self, home_at: &[usize]) -> (Cells, u16) {
+        let cells = (0..home_at.len()).filter(|&cell| self.homes >> home_at[cell] & 1 != 0).map(|cell| 1 << cell).sum();
+        (cells, order_of(&members(cells).map(|cell| home_at[cell]).collect::<Vec<_>>()))
     }
 
     pub(super) fn table_bytes(&self) -> usize {

@@ -23,21 +23,15 @@ impl Tier {
         tiles: &[u16],
         goal: &[u16],
     ) -> Option<Box<dyn BoundedSearch>> {
-        match self.databases.len() {
-            ..=2 => self.search_in::<2>((size, tiles, goal)),
-            3 => self.search_in::<3>((size, tiles, goal)),
-            4 => self.search_in::<4>((size, tiles, goal)),
-            5..=8 => self.search_in::<8>((size, tiles, goal)),
-            _ => None,
-        }
-    }
-
-    fn search_in<const G: usize>(
-        &self,
-        position @ (size, _, goal): (Size, &[u16], &[u16]),
-    ) -> Option<Box<dyn BoundedSearch>> {
         let groups: Vec<_> = self.databases.iter().map(|one| one.pattern.homes).collect();
         let views = self.shape.views(size, measures::blank_cell(goal), &groups);
-        Some(Box::new(BatchSearch::<G>::new(&self.databases, self.shape.size, &views, position)?))
+        let search = match groups.len() {
+            ..=2 => BatchSearch::<2>::boxed,
+            3 => BatchSearch::<3>::boxed,
+            4 => BatchSearch::<4>::boxed,
+            5..=8 => BatchSearch::<8>::boxed,
+            _ => return None,
+        };
+        search(&self.databases, self.shape.size, &views, (size, tiles, goal))
     }
 }

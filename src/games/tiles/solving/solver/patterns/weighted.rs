@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use super::super::depth_first::IncrementalHeuristic;
 use super::database::Pattern;
-use super::layout::{Cells, Exits, MAX_CELLS, MAX_TILES, Slide, factorial, members, order_of};
-use super::shape::{Shape, View};
+use super::layout::{Cells, Exits, MAX_CELLS, MAX_TILES, Slide, factorial, members};
+use super::shape::View;
 use crate::base::grid::Direction;
 use crate::base::random::Random;
 use crate::base::resources::{MemoryPool, Meter, Stop, Table, TableBuffer};
@@ -27,7 +27,7 @@ const RELAXATIONS_PER_NODE: u64 = 100;
 /// The most groups in a partition.
 const GROUPS: usize = 8;
 
-/// The weight of the tile that belongs on each cell of a [`Shape`].
+/// The weight of the tile that belongs on each cell of a [`Shape`](super::shape::Shape).
 pub(super) type HomeWeights = [u16; MAX_CELLS];
 
 pub(super) struct WeightedDatabase {
@@ -120,7 +120,6 @@ fn permutations(tiles: usize) -> Vec<[u8; MAX_TILES]> {
 
 /// The databases of one or two partitions, for one shape and one set of weights.
 pub(in super::super) struct WeightedTier {
-    pub(super) shape: Shape,
     pub(super) weights: HomeWeights,
     pub(super) partitions: Vec<Vec<Arc<WeightedDatabase>>>,
 }
@@ -158,7 +157,7 @@ impl WeightedPosition {
         let (size, goal_cells) = (board.size(), measures::cells_by_tile(board.goal()));
         let (mut homes, mut moves) = ([0; MAX_CELLS], [None; 4 * MAX_CELLS]);
         for (cell, &tile) in tiles.iter().enumerate() {
-            homes[view[cell]] = view[goal_cells[usize::from(tile)]] as u8;
+            homes[view[cell]] = view[goal_cells[usize::from(tile)]];
             for direction in Direction::ALL {
                 let next = size.neighbour(cell, direction).map(|next| view[next]);
                 moves[4 * view[cell] + direction as usize] =
@@ -169,18 +168,15 @@ impl WeightedPosition {
         let (mut groups, mut placements, mut sums) = ([[0; MAX_CELLS]; 2], [[Placement::default(); GROUPS]; 2], [0; 2]);
         for (side, partition) in tier.partitions.iter().enumerate() {
             for (group, database) in partition.iter().enumerate() {
-                let Pattern { layout, homes: own, .. } = &database.pattern;
-                members(*own).for_each(|home| groups[side][home] = group as u8);
-                let cells =
-                    (0..tier.shape.size.area()).filter(|&cell| own >> homes[cell] & 1 != 0).map(|cell| 1 << cell).sum();
-                let order = order_of(&members(cells).map(|cell| homes[cell].into()).collect::<Vec<_>>());
-                let cost = database.cost(layout.zone(cells, blank), order);
+                members(database.pattern.homes).for_each(|home| groups[side][home] = group as u8);
+                let (cells, order) = database.pattern.locate(&homes[..size.area()]);
+                let cost = database.cost(database.pattern.layout.zone(cells, blank), order);
                 placements[side][group] = Placement { cells, cost, order };
                 sums[side] += cost;
             }
         }
         let context = Arc::new(Context { tier: Arc::clone(tier), moves, groups });
-        Self { context, homes, blank: blank as u8, placements, sums }
+        Self { context, homes: homes.map(|home| home as u8), blank: blank as u8, placements, sums }
     }
 
     /// The cell that the blank has just left.

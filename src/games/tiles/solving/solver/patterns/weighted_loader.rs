@@ -17,8 +17,7 @@ use super::weighted::{ENTRY_BYTES, HomeWeights, WeightedDatabase, WeightedPositi
 use crate::base::resources::{Budget, Meter, Resources, Stop};
 use crate::base::sorting::Sorting;
 use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
-use crate::games::tiles::solving::measures::is_tiny;
+use crate::games::tiles::solving::measures::{self, is_tiny};
 
 /// The most placements of one group in each tier. The first holds a whole 8-puzzle.
 const TIER_LIMITS: [u64; 2] = [900_000, 6_500_000];
@@ -158,17 +157,10 @@ impl<'a> WeightedLoader<'a> {
         // The search meets a limit that this passed at its next node.
         _ = meter.spend(built.iter().map(|(_, nodes)| nodes).sum());
         let databases = |groups: &Vec<Cells>| {
-            built
-                .iter()
-                .filter(|(one, _)| groups.contains(&one.pattern.homes))
-                .map(|(one, _)| Arc::clone(one))
-                .collect()
+            let own = built.iter().filter(|(one, _)| groups.contains(&one.pattern.homes));
+            own.map(|(one, _)| Arc::clone(one)).collect()
         };
-        Ok(WeightedTier {
-            shape: self.shape,
-            weights: self.weights,
-            partitions: partitions.iter().map(databases).collect(),
-        })
+        Ok(WeightedTier { weights: self.weights, partitions: partitions.iter().map(databases).collect() })
     }
 }
 
