@@ -87,13 +87,13 @@ class Problem(ABC, Generic[State]):
     def _action(self, given: object) -> Action | None:
         """What a student's plan holds as an action, legal or not. None if it is no action at all."""
 
-    @abstractmethod
     def _step(self, action: Action) -> str:
         """An action in the notation of the report."""
+        return str(action)
 
-    @abstractmethod
     def _goal_states(self) -> list[State]:
         """Goal states that are known without search."""
+        return []
 
     def _expanded_cells(self) -> Iterable[int]:
         """In the order of their first expansion, in a game whose searches can be drawn so."""

@@ -72,9 +72,6 @@ class Trial(Problem[Pair]):
     def _action(self, given: object) -> str | None:
         return given if isinstance(given, str) and given in self._names.values() else None
 
-    def _step(self, action: str) -> str:
-        return action
-
     def _goal_states(self) -> list[Pair]:
         return [self._goal]
 

@@ -51,9 +51,6 @@ class Akari(Problem[frozenset[Cell]]):
     def _step(self, action: Cell) -> str:
         return f"{action[0]},{action[1]}"
 
-    def _goal_states(self) -> list[frozenset[Cell]]:
-        return []
-
     def _was_searched(self, plan: Sequence[Cell]) -> bool:
         """The order of bulbs does not matter, so it is enough that the last state was generated."""
         bulbs = frozenset(plan)

@@ -66,8 +66,5 @@ class Maze(Problem[Any]):
     def _action(self, given: object) -> str | None:
         return move_named(given)
 
-    def _step(self, action: str) -> str:
-        return action
-
     def _goal_states(self) -> list[Any]:
         return [(goal, frozenset()) if self._is_tour else goal for goal in sorted(self._goals)]

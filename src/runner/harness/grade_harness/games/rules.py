@@ -50,6 +50,3 @@ class Rules(Problem[Any]):
 
     def _step(self, action: str) -> str:
         return str(self._places[action])
-
-    def _goal_states(self) -> list[Any]:
-        return []

@@ -76,9 +76,6 @@ class Sokoban(Problem[SokobanState]):
     def _action(self, given: object) -> str | None:
         return move_named(given)
 
-    def _step(self, action: str) -> str:
-        return action
-
     def _goal_states(self) -> list[SokobanState]:
         player, boxes = self._start
         if len(self.goals) > len(boxes) or player in self.goals:
