@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::launcher::HOME;
+use super::near_names::file_name;
 use super::patterns::as_argument;
 use crate::assignment::{Program, RunSetup};
 use crate::base::source::Source;
@@ -25,7 +26,6 @@ pub(super) fn recode(files: &mut BTreeMap<String, Vec<u8>>) {
 
 /// The build and the command. `files` are the student's, and `class` is a simple name.
 pub(super) fn commands(files: &BTreeMap<String, Vec<u8>>, setup: &RunSetup<'_>, class: &str) -> [Vec<String>; 2] {
-    let file_name = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
     // A copy of one of the staff's classes, in another folder, would be a duplicate.
     let is_supplied = |name: &str| setup.support.iter().any(|file| file_name(&file.name) == file_name(name));
     let own = files.iter().filter(|(name, _)| !is_supplied(name));

@@ -44,7 +44,7 @@ pub(crate) struct Launcher<'a> {
     pub(super) confinement: Option<(Method, View)>,
     pub(super) python: Python,
     pub(super) wrapper: Vec<String>,
-    pub(super) variables: Variables,
+    variables: Variables,
     own_binary: PathBuf,
     parent_pipe: ParentPipe,
     /// Each run holds this for reading. A retry holds it for writing, so that it runs alone.
@@ -91,16 +91,14 @@ impl<'a> Launcher<'a> {
         launcher.look_for("/bin/sh", spec)?;
         Errors::gather(setup.tools().into_iter().map(|tool| launcher.look_for(tool, spec)))?;
         if setup.needs_python() {
-            launcher.python = Python::prepare(&launcher, spec)?;
+            let (name, folder) = (program.interpreter(), launcher.probe_folder());
+            let found = environment::find(name, &launcher.variables).filter(|_| launcher.wrapper.is_empty());
+            launcher.python =
+                Python::prepare(name, found, spec, &folder, &|words, files| launcher.probe(words, files))?;
         }
         if launcher.wrapper.is_empty() && !isolation.is_unconfined {
-            launcher.confine(View::new(
-                setup,
-                spec,
-                &isolation.private,
-                &launcher.variables,
-                launcher.python.installed.clone(),
-            )?)?;
+            let view = View::new(setup, spec, &isolation.private, &launcher.variables, &launcher.python.installed)?;
+            launcher.confine(view)?;
         }
         launcher.look_for_pytest(spec)?;
         Ok(launcher)
@@ -116,16 +114,14 @@ impl<'a> Launcher<'a> {
             !matches!(end, Termination::Exited(0) | Termination::Interrupted)
         };
         let Some(python) = own.into_iter().chain(commands.map(|words| &words[0])).find(lacks_it) else { return Ok(()) };
-        Err(Diagnostic::about(
-            spec,
-            format!("`tests` needs pytest, which `{python}` does not have, so nothing was run"),
-        )
-        .help("install it in a virtual environment, and activate that or name its Python as `run.interpreter`"))
+        let message = format!("`tests` needs pytest, which `{python}` does not have, so nothing was run");
+        Err(Diagnostic::about(spec, message)
+            .help("install it in a virtual environment, and activate that or name its Python as `run.interpreter`"))
     }
 
-    /// Takes the first method under which a shell starts.
+    /// Takes the strongest method under which a shell starts.
     fn confine(&mut self, view: View) -> Result<(), Diagnostic> {
-        for method in Method::ALL {
+        for method in [Method::Namespaces, Method::Landlock] {
             self.confinement = Some((method, view.clone()));
             match self.probe(&["/bin/sh", "-c", ":"], &[]).0.end {
                 Termination::Exited(0) | Termination::Interrupted => return Ok(()),
@@ -142,7 +138,7 @@ impl<'a> Launcher<'a> {
 
     /// Runs `words` as a program would be run: confined or wrapped, as its user, and on its `PATH`.
     /// Returns what it printed too.
-    pub(super) fn probe(&self, words: &[&str], files: &[(String, Vec<u8>)]) -> (RunUsage, String) {
+    fn probe(&self, words: &[&str], files: &[(String, Vec<u8>)]) -> (RunUsage, String) {
         let (folder, answer) = (self.probe_folder(), self.scratch.path().join("probed"));
         let words: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();
         let request = RunRequest {
@@ -158,7 +154,7 @@ impl<'a> Launcher<'a> {
         (usage, std::fs::read_to_string(answer).unwrap_or_default())
     }
 
-    pub(super) fn probe_folder(&self) -> PathBuf {
+    fn probe_folder(&self) -> PathBuf {
         self.scratch.path().join("probe")
     }
 

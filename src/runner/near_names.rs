@@ -12,6 +12,10 @@ pub(super) fn as_path(word: &str) -> &str {
     word.trim_start_matches("{folder}/").trim_start_matches("./")
 }
 
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
 /// Whether the first word of a command names a file in the student's folder.
 pub(super) fn is_students(word: &str) -> bool {
     word.starts_with(Program::FOLDER) || (word.contains('/') && !word.starts_with('/'))
@@ -80,7 +84,6 @@ pub(super) fn likeness(own: &str, wanted: &str, is_module: bool) -> Option<Liken
 }
 
 /// What there is to say about one expected file.
-#[derive(Clone, Default)]
 pub(super) struct NameNote {
     pub(super) warning: Option<String>,
     /// Why a run that fails may not be the student's fault.
@@ -108,28 +111,27 @@ pub(super) fn resolve(files: &mut BTreeMap<String, Vec<u8>>, setup: &RunSetup<'_
             continue;
         };
         let rival = near.iter().find(|&&(likeness, name)| likeness < Likeness::Similar && files[name] != files[chosen]);
-        let (note, copy) = match rival {
-            Some(&(likeness, rival)) if likeness == best => {
-                (NameNote { warning: None, doubt: Some(format!("either {chosen} or {rival} could be {wanted}")) }, None)
-            }
-            _ => {
-                let renamed = (best >= Likeness::Copy).then(|| format!("there is no {wanted}, so {chosen} was run"));
-                let passed_over = rival.map(|(_, rival)| format!("{chosen} was run, and not {rival}"));
-                let doubt = rival.map(|(_, rival)| format!("{rival} was handed in too"));
-                (NameNote { warning: passed_over.or(renamed), doubt }, Some(chosen.clone()))
-            }
-        };
-        if let Some(chosen) = copy {
-            let proper = match wanted.rsplit_once('.').filter(|_| is_module) {
-                Some((stem, _)) if chosen.to_lowercase().contains(".ipynb") => format!("{stem}.ipynb"),
-                Some((stem, _)) => format!("{stem}.py"),
-                None => wanted.to_owned(),
-            };
-            files.insert(proper, files[&chosen].clone());
+        if let Some((_, rival)) = rival.filter(|(likeness, _)| *likeness == best) {
+            let doubt = Some(format!("either {chosen} or {rival} could be {wanted}"));
+            notes.insert(wanted.to_owned(), NameNote { warning: None, doubt });
+            continue;
         }
-        notes.insert(wanted.to_owned(), note);
+        let renamed = (best >= Likeness::Copy).then(|| format!("there is no {wanted}, so {chosen} was run"));
+        let passed_over = rival.map(|(_, rival)| format!("{chosen} was run, and not {rival}"));
+        let doubt = rival.map(|(_, rival)| format!("{rival} was handed in too"));
+        notes.insert(wanted.to_owned(), NameNote { warning: passed_over.or(renamed), doubt });
+        files.insert(proper_name(chosen, wanted, is_module), files[chosen].clone());
     }
     notes
+}
+
+/// The name under which `chosen` is run as `wanted`. A module keeps its format.
+pub(super) fn proper_name(chosen: &str, wanted: &str, is_module: bool) -> String {
+    match wanted.rsplit_once('.').filter(|_| is_module) {
+        Some((stem, _)) if chosen.to_lowercase().contains(".ipynb") => format!("{stem}.ipynb"),
+        Some((stem, _)) => format!("{stem}.py"),
+        None => wanted.to_owned(),
+    }
 }
 
 #[cfg(test)]

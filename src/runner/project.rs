@@ -15,10 +15,11 @@ use std::time::{Duration, SystemTime};
 use top::{single_out, top_of};
 
 use super::folders::{self, Owner};
-use super::near_names::{self, NameNote};
+use super::near_names::{self, NameNote, file_name};
 use super::{java, patterns};
 use crate::assignment::{Program, RunSetup};
 use crate::base::file_names::is_source;
+use crate::base::sorting::Sorting;
 use crate::base::source::ByteLimit;
 use crate::base::text::listed;
 use crate::grading::matching::KIT_FOLDER;
@@ -114,12 +115,9 @@ impl Project {
     /// Makes the file `chosen` the one that the spec calls `wanted`.
     fn put_in_place(&mut self, chosen: &str, wanted: &str, setup: &RunSetup<'_>) {
         let Some(bytes) = self.files.get(chosen).cloned() else { return };
-        let mut name = wanted.to_owned();
-        if let Some((stem, _)) = wanted.rsplit_once('.').filter(|_| setup.program.python.as_deref() == Some(wanted)) {
-            self.files.remove(wanted);
-            name = format!("{stem}.{}", if chosen.to_lowercase().contains(".ipynb") { "ipynb" } else { "py" });
-        }
-        self.files.insert(name, bytes);
+        self.files.remove(wanted);
+        let is_module = setup.program.python.as_deref() == Some(wanted);
+        self.files.insert(near_names::proper_name(chosen, wanted, is_module), bytes);
         self.notes = near_names::resolve(&mut self.files, setup);
         let warning = (chosen != wanted).then(|| format!("{chosen} was run as {wanted}, by the instructor's choice"));
         self.notes.insert(wanted.to_owned(), NameNote { warning, doubt: None });
@@ -184,9 +182,10 @@ impl Project {
     pub(crate) fn fingerprint(&self, setup: &RunSetup<'_>) -> Option<String> {
         let own =
             self.files.iter().filter(|(name, bytes)| is_source(name) && !setup.supplies(name) && !bytes.is_empty());
-        let digests: BTreeSet<[u8; 32]> = own.map(|(_, bytes)| blake3::hash(bytes).into()).collect();
-        let digests: Vec<u8> = digests.into_iter().flatten().collect();
-        (!digests.is_empty()).then(|| blake3::hash(&digests).to_hex()[..32].to_owned())
+        let mut digests: Vec<[u8; 32]> = own.map(|(_, bytes)| blake3::hash(bytes).into()).collect();
+        digests.order();
+        digests.dedup();
+        (!digests.is_empty()).then(|| blake3::hash(digests.as_flattened()).to_hex()[..32].to_owned())
     }
 
     /// Stands for every name and byte. `None` if there is nothing to run.
@@ -268,7 +267,7 @@ impl Project {
         let inside = versions.iter().filter_map(|(name, all)| Some((name.strip_prefix(top)?, all)));
         let mut inside: Vec<_> = inside.collect();
         // If not all fits, what lies deep is more likely to be a build folder than a source.
-        inside.sort_by_key(|(name, _)| depth(name));
+        inside.order_by_key(|(name, _)| depth(name));
         let mut room = WHOLE;
         for (name, all) in inside {
             let Some(newest) = all.iter().map(|(attempt, _)| *attempt).max() else { continue };
@@ -314,10 +313,6 @@ fn stands_for<'a>(chosen: &str, setup: &RunSetup<'a>) -> Option<&'a str> {
     let only = expected.first().copied().filter(|_| expected.len() == 1);
     let module = setup.program.python.as_deref().filter(|_| is_python);
     same_name.or(module).or(expected.iter().copied().find(is_alike)).or(only)
-}
-
-fn file_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or_default()
 }
 
 fn depth(name: &str) -> usize {

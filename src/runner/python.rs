@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::launcher::Launcher;
+use super::harness;
 use super::request::{RunUsage, Termination};
-use super::{environment, harness};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::shortened;
 
@@ -23,6 +22,8 @@ for path in glob.glob('.grade/*/**/*.py', recursive=True):
     py_compile.compile(path, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
 print('\\n'.join([sys.executable, sys.prefix, sys.base_prefix] + sys.path))";
 
+type Probe<'a> = dyn Fn(&[&str], &[(String, Vec<u8>)]) -> (RunUsage, String) + 'a;
+
 #[derive(Default)]
 pub(super) struct Python {
     pub(super) interpreter: String,
@@ -33,31 +34,32 @@ pub(super) struct Python {
 }
 
 impl Python {
+    /// `found` is where `python` is, if that is known. `probe` runs a command with some files in `folder`.
     /// No student's code is run for this.
-    pub(super) fn prepare(launcher: &Launcher<'_>, spec: &Path) -> Result<Self, Diagnostic> {
-        let python = launcher.setup.program.interpreter();
+    pub(super) fn prepare(
+        python: &str,
+        found: Option<PathBuf>,
+        spec: &Path,
+        folder: &Path,
+        probe: &Probe<'_>,
+    ) -> Result<Self, Diagnostic> {
         let sources = harness::FILES.iter().map(|&(name, text)| (format!("{HARNESS}/{name}"), text.into()));
         let mut files: Vec<(String, Vec<u8>)> = sources.collect();
-        let (RunUsage { end, stderr, .. }, printed) = launcher.probe(&[python, "-c", PREPARE], &files);
+        let (RunUsage { end, stderr, .. }, printed) = probe(&[python, "-c", PREPARE], &files);
         if !matches!(end, Termination::Exited(0) | Termination::Interrupted) {
             let why = match stderr.trim() {
                 "" => "is older".into(),
                 stderr => format!("fails: {}", shortened(stderr, 300)),
             };
-            return Err(Diagnostic::about(
-                spec,
-                format!("`run.python` needs Python 3.9 or later, and `{python}` {why}"),
-            )
-            .help("name another with `run.interpreter`"));
+            let message = format!("`run.python` needs Python 3.9 or later, and `{python}` {why}");
+            return Err(Diagnostic::about(spec, message).help("name another with `run.interpreter`"));
         }
-        let folder = launcher.probe_folder();
-        let bytecode = WalkDir::new(&folder).into_iter().flatten().filter_map(|file| {
-            let name = file.path().strip_prefix(&folder).ok()?.to_str().filter(|name| name.ends_with(".pyc"))?;
+        let bytecode = WalkDir::new(folder).into_iter().flatten().filter_map(|file| {
+            let name = file.path().strip_prefix(folder).ok()?.to_str().filter(|name| name.ends_with(".pyc"))?;
             Some((name.to_owned(), fs::read(file.path()).ok()?))
         });
         files.extend(bytecode);
         // The script that pyenv puts in Python's place takes longer than most runs.
-        let found = environment::find(python, &launcher.variables).filter(|_| launcher.wrapper.is_empty());
         let is_shim = found.is_some_and(|path| path.parent().is_some_and(|folder| folder.ends_with("shims")));
         let interpreter = printed.lines().next().filter(|own| is_shim && own.starts_with('/')).unwrap_or(python);
         let installed = printed.lines().map(PathBuf::from).filter(|path| path.is_absolute()).collect();

@@ -88,11 +88,8 @@ pub(crate) struct Download {
 
 impl StudentEntry {
     pub(crate) fn board<'a>(&self, task: &'a Task) -> Option<&'a Level> {
-        [&self.person.id]
-            .into_iter()
-            .chain(&self.person.aliases)
-            .find_map(|id| task.level_for(id))
-            .map(|level| &**level)
+        let mut ids = [&self.person.id].into_iter().chain(&self.person.aliases);
+        ids.find_map(|id| task.level_for(id)).map(|level| &**level)
     }
 }
 
@@ -232,10 +229,8 @@ impl RunFolder<'_> {
     /// Leaves the file alone unless it is still what the program gave.
     pub(crate) fn remove_answer(self, folder: &str, level: &str, record: &LevelRecord) -> Result<(), Diagnostic> {
         let path = self.answer_file(folder, level);
-        if record.answer.is_none()
-            || !self.is_intact(folder, level, record)
-            || path.parent().is_some_and(Path::is_symlink)
-        {
+        let is_linked = path.parent().is_some_and(Path::is_symlink);
+        if record.answer.is_none() || is_linked || !self.is_intact(folder, level, record) {
             return Ok(());
         }
         std::fs::remove_file(&path).map_err(|error| Diagnostic::io("remove", &path, &error))

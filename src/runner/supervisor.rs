@@ -207,11 +207,8 @@ impl Supervisor {
             Termination::Exited(_) | Termination::Signalled(_) | Termination::Wall | Termination::Waiting => {
                 // Even a program that succeeds may have lost a write.
                 let is_full = self.was_disk_full || disk::says_full(&stderr);
-                self.exceeded_limit().unwrap_or(if is_full {
-                    Termination::Failed("the disk is full".into())
-                } else {
-                    end
-                })
+                let full = is_full.then(|| Termination::Failed("the disk is full".into()));
+                self.exceeded_limit().or(full).unwrap_or(end)
             }
             end => end,
         };

@@ -1,8 +1,10 @@
 //! Running one task: a command that prints a plan, a Python function that searches, a heuristic, a model, or tests.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::OnceLock;
+
+use serde_json::Value;
 
 use super::endings::lacks_package;
 use super::harness;
@@ -11,6 +13,7 @@ use super::workspace::{Invocation, Output, Workspace};
 use crate::assignment::{Assignment, Boards, Level, Part, Program, RunSetup, Task, Tests};
 use crate::base::diagnostic::catch_panic;
 use crate::base::file_names::safe_name;
+use crate::base::sorting::Sorting;
 use crate::games::puzzle::{Effort, Step};
 use crate::grading::parts::model::ModelCheck;
 use crate::grading::parts::test_cases::{read_junit, read_pytest};
@@ -48,15 +51,10 @@ impl<'a> TaskRunner<'a> {
         let shared = assignment.tasks.iter().filter(|task| matches!(task.boards, Boards::Shared(_)));
         let tables = shared.flat_map(Task::levels).map(|level| (level.hash.as_str(), Prepared::default()));
         let parts = assignment.tasks.iter().filter_map(|task| task.part.as_deref());
-        let functions: BTreeSet<_> =
-            parts.flat_map(|part| part.call.iter().chain(&part.heuristic).chain(&part.model)).collect();
-        Self {
-            program: setup.program,
-            setup,
-            solver,
-            functions: functions.into_iter().map(String::as_str).collect(),
-            tables: tables.collect(),
-        }
+        let mut functions: Vec<&str> = parts.flat_map(functions_of).collect();
+        functions.order();
+        functions.dedup();
+        Self { program: setup.program, setup, solver, functions, tables: tables.collect() }
     }
 
     /// `level` is the student's board, if the task has boards.
@@ -64,33 +62,28 @@ impl<'a> TaskRunner<'a> {
         let no_part = Part::default();
         let part = task.part.as_deref().unwrap_or(&no_part);
         workspace.begin_part(task.part_id());
-        let mut output = match (level, TrialSet::of(task)) {
-            _ if part.tests.is_some() => Output { run: self.run_tests(workspace, task, part), answer: None },
-            (Some(level), _) if part.model.is_some() => {
-                Output { run: self.run_model(workspace, task, part, level), answer: None }
-            }
+        let mut output: Output = match (level, TrialSet::of(task)) {
+            _ if part.tests.is_some() => self.run_tests(workspace, task, part).into(),
+            (Some(level), _) if part.model.is_some() => self.run_model(workspace, task, part, level).into(),
             (Some(level), _) => self.run_on_board(workspace, task, part, level),
-            (None, Some(trials)) => Output { run: self.run_trials(workspace, task, trials), answer: None },
-            (None, None) => Output { run: Run::not_run("this part has nothing to run".to_owned()), answer: None },
+            (None, Some(trials)) => self.run_trials(workspace, task, trials).into(),
+            (None, None) => Run::not_run("this part has nothing to run".to_owned()).into(),
         };
         let module = self.program.python.iter().filter(|_| part.uses_harness() || part.tests.is_some());
         let words = words(workspace, part).iter().filter(|_| !part.uses_harness() && part.pytest_file().is_none());
         workspace.annotate(&mut output.run, module.chain(words));
         if matches!(output.run.observation.failure, Some((Verdict::Missing, _))) {
-            let mut functions = part.call.iter().chain(&part.heuristic).chain(&part.model);
-            let elsewhere = functions.find_map(|name| workspace.project.defined_elsewhere(name, self.program));
+            let elsewhere = functions_of(part).find_map(|name| workspace.project.defined_elsewhere(name, self.program));
             elsewhere.iter().for_each(|doubt| output.run.leave_open(doubt));
         }
         output
     }
 
     fn run_tests(&self, workspace: &Workspace<'_>, task: &Task, part: &Part) -> Run {
-        if let Some(job) =
-            harness::pytest_job(self.program, task, [&self.setup.support, self.setup.files_of(task.part_id())])
-        {
-            let seconds = job["seconds"].as_f64().unwrap_or_default();
-            let Output { run, answer } = workspace.call_harness_without_rules(job.to_string().as_bytes(), seconds);
-            return read_pytest(&answer.unwrap_or_default(), run);
+        let staffs = [&self.setup.support[..], self.setup.files_of(task.part_id())];
+        if let Some(job) = harness::pytest_job(self.program, task, staffs) {
+            let (report, run) = workspace.call_harness_without_rules(&job, job["seconds"].as_f64().unwrap_or_default());
+            return read_pytest(&report, run);
         }
         let fill = |word: &String| word.replace(Program::RESULTS, Tests::RESULTS).replace(Program::PART, &part.id);
         let (run, documents) = workspace.execute_tests(&Invocation {
@@ -108,28 +101,28 @@ impl<'a> TaskRunner<'a> {
         run
     }
 
-    fn run_model(&self, workspace: &Workspace<'_>, task: &Task, part: &Part, level: &'a Level) -> Run {
-        let mut job = harness::job(self.program, task, Some(level)).unwrap_or_default();
+    fn job(&self, task: &Task, level: Option<&Level>) -> Value {
+        let mut job = harness::job(self.program, task, level).unwrap_or_default();
         job["functions"] = self.functions.clone().into();
-        let mut call = |job: &serde_json::Value, states: usize| {
+        job
+    }
+
+    fn run_model(&self, workspace: &Workspace<'_>, task: &Task, part: &Part, level: &'a Level) -> Run {
+        let mut call = |job: &Value, states: usize| {
             let scaled = self.program.time_limit * states.div_ceil(MODEL_STATES_PER_TIME_LIMIT) as f64;
-            let seconds = part.time_limit.unwrap_or(scaled);
-            let Output { run, answer } = workspace.call_harness_without_rules(job.to_string().as_bytes(), seconds);
-            (answer.unwrap_or_default(), run)
+            workspace.call_harness_without_rules(job, part.time_limit.unwrap_or(scaled))
         };
         let personal = Prepared::default();
         let check = &self.tables.get(level.hash.as_str()).unwrap_or(&personal).model;
         let check = check.get_or_init(|| ModelCheck::new(&*level.puzzle, || self.plan(level)));
-        check.run(&job, part.may_prune == Some(true), &mut call)
+        check.run(&self.job(task, Some(level)), part.may_prune == Some(true), &mut call)
     }
 
     fn run_trials(&self, workspace: &Workspace<'_>, task: &Task, trials: TrialSet) -> Run {
-        let mut job = harness::job(self.program, task, None).unwrap_or_default();
-        job["functions"] = self.functions.clone().into();
-        let call = |job: &serde_json::Value, trials| {
-            let seconds = job["seconds"].as_f64().unwrap_or_default();
-            let Output { run, answer } = workspace.call_harness(job.to_string().as_bytes(), seconds);
-            read_trials(trials, &answer.unwrap_or_default(), run)
+        let mut job = self.job(task, None);
+        let call = |job: &Value, trials| {
+            let (report, run) = workspace.call_harness(job, job["seconds"].as_f64().unwrap_or_default());
+            read_trials(trials, &report, run)
         };
         let mut run = call(&job, trials);
         if let Some((_, graph)) = trials.failed_alone(&run) {
@@ -140,9 +133,9 @@ impl<'a> TaskRunner<'a> {
     }
 
     fn run_on_board(&self, workspace: &Workspace<'_>, task: &Task, part: &Part, level: &'a Level) -> Output {
-        let run = TaskRun { program: self.program, functions: &self.functions, workspace, task, level, part };
+        let run = TaskRun { runner: self, workspace, task, level, part };
         let mut output = match part.is_heuristic() {
-            true => Output { run: Run::finished(), answer: None },
+            true => Output::from(Run::finished()),
             false if part.uses_harness() => {
                 let HarnessOutput { run, answer, .. } = run.harness(None);
                 Output { run, answer: answer.map(String::into_bytes) }
@@ -152,8 +145,8 @@ impl<'a> TaskRunner<'a> {
         if part.is_heuristic() || (!part.required().is_empty() && output.answer.is_some()) {
             let (personal, table) = (Prepared::default(), || DistanceTable::new(&*level.puzzle, || self.plan(level)));
             output = match self.tables.get(level.hash.as_str()).unwrap_or(&personal).distances.get_or_init(table) {
-                Some(table) => run.check_heuristic(table, output).unwrap_or_else(|run| Output { run, answer: None }),
-                None => Output { run: Run::not_run("this game has no state space".to_owned()), answer: None },
+                Some(table) => run.check_heuristic(table, output).unwrap_or_else(Output::from),
+                None => Run::not_run("this game has no state space".to_owned()).into(),
             };
         }
         output
@@ -165,25 +158,28 @@ impl<'a> TaskRunner<'a> {
     }
 }
 
+fn functions_of(part: &Part) -> impl Iterator<Item = &str> {
+    part.call.iter().chain(&part.heuristic).chain(&part.model).map(String::as_str)
+}
+
 fn words<'a>(workspace: &'a Workspace<'_>, part: &'a Part) -> &'a [String] {
     if part.words().is_empty() { &workspace.project.command } else { part.words() }
 }
 
 /// One student's program on one board.
-struct TaskRun<'a, 'w> {
-    program: &'a Program,
-    functions: &'a [&'a str],
+struct TaskRun<'a, 'r, 'w> {
+    runner: &'a TaskRunner<'r>,
     workspace: &'a Workspace<'w>,
     task: &'a Task,
     level: &'a Level,
     part: &'a Part,
 }
 
-impl TaskRun<'_, '_> {
+impl TaskRun<'_, '_, '_> {
     /// `states` are those to estimate, if the run is of a heuristic.
     fn seconds(&self, states: Option<&str>) -> f64 {
         let batches = states.map_or(1, |states| states.lines().count().div_ceil(STATES_PER_TIME_LIMIT).max(1));
-        self.part.time_limit.unwrap_or(self.program.time_limit * batches as f64)
+        self.part.time_limit.unwrap_or(self.runner.program.time_limit * batches as f64)
     }
 
     fn command(&self, states: Option<&str>) -> Output {
@@ -212,16 +208,16 @@ impl TaskRun<'_, '_> {
 
     /// Has the part's function search, or with `states`, its heuristic estimate them.
     fn harness(&self, states: Option<&str>) -> HarnessOutput {
-        let mut job = harness::job(self.program, self.task, Some(self.level)).unwrap_or_default();
+        let mut job = self.runner.job(self.task, Some(self.level));
         if let Some(states) = states {
-            (job["call"], job["states"]) = (serde_json::Value::Null, states.into());
+            (job["call"], job["states"]) = (Value::Null, states.into());
         }
         let seconds = self.seconds(states);
-        (job["functions"], job["seconds"]) = (self.functions.into(), seconds.into());
-        let Output { run, answer } = self.workspace.call_harness(job.to_string().as_bytes(), seconds);
+        job["seconds"] = seconds.into();
+        let (report, run) = self.workspace.call_harness(&job, seconds);
         let oracle = LazyCell::new(|| self.level.puzzle.oracle(None, Effort::Quick));
         let can_finish = |steps: &[Step]| catch_panic(|| oracle.can_finish(steps)).ok()?;
-        read_report(self.level, self.part, &answer.unwrap_or_default(), run, &can_finish)
+        read_report(self.level, self.part, &report, run, &can_finish)
     }
 
     /// What the heuristic gives for each of `states`. The time and memory are added to `total`.

@@ -37,6 +37,12 @@ pub(crate) struct Output {
     pub(crate) answer: Option<Vec<u8>>,
 }
 
+impl From<Run> for Output {
+    fn from(run: Run) -> Self {
+        Self { run, answer: None }
+    }
+}
+
 /// One start of a command, in a fresh copy of the student's built folder.
 pub(crate) struct Invocation<'a> {
     /// Patterns and `{folder}` are filled in.
@@ -71,10 +77,9 @@ impl<'a> Workspace<'a> {
         let views = launcher.confinement.iter().map(|(_, view)| view);
         let named =
             views.flat_map(|view| project.sources().flat_map(|text| denials::closed_paths(view, &text))).collect();
-        let (workspace, program) = (
-            Self { launcher, server: RefCell::default(), scratch, project, named, part: RefCell::default() },
-            launcher.setup.program,
-        );
+        let workspace =
+            Self { launcher, server: RefCell::default(), scratch, project, named, part: RefCell::default() };
+        let program = launcher.setup.program;
         let (work, built, build) = (workspace.work(), workspace.built(), &workspace.project.build);
         workspace.project.write(&built, launcher.setup, launcher.user).map_err(failure)?;
         if build.is_empty() {
@@ -164,22 +169,9 @@ impl<'a> Workspace<'a> {
 
     pub(crate) fn execute(&self, invocation: &Invocation<'_>) -> Output {
         let (usage, answer) = self.launcher.with_retry(|is_alone| self.attempt(invocation, is_alone, read_answer));
-        let run = describe(usage, &self.request(invocation), "the program", self.absent(&invocation.words));
-        let Output { run, answer } = Self::output(run, answer, &invocation.answer_file);
+        let mut run = describe(usage, &self.request(invocation), "the program", self.absent(&invocation.words));
+        let answer = take_answer(answer, &invocation.answer_file, &mut run);
         Output { answer: answer.filter(|_| run.ending == Ending::Finished), run }
-    }
-
-    fn output(mut run: Run, answer: Answer, file: &str) -> Output {
-        match &answer {
-            Ok(None) if run.ending == Ending::Finished => {
-                run.message = format!("the program finished without writing the file {file}");
-            }
-            Err(error) if run.ending == Ending::Finished => {
-                run = not_run(&format!("its answer cannot be read: {error}"))
-            }
-            _ => {}
-        }
-        Output { run, answer: answer.ok().flatten() }
     }
 
     fn request(&self, invocation: &Invocation<'_>) -> RunRequest {
@@ -242,12 +234,21 @@ impl<'a> Workspace<'a> {
 
     /// The first of `words`, if it names a file of the student's that is not there.
     fn absent<'w>(&self, words: &'w [String]) -> Option<&'w str> {
-        words
-            .first()
-            .map(String::as_str)
-            .filter(|first| is_students(first) && !self.built().join(as_path(first)).exists())
-            .filter(|first| self.part_files().iter().all(|file| file.name != as_path(first)))
+        let first = words.first().filter(|first| is_students(first))?;
+        let is_supplied = self.part_files().iter().any(|file| file.name == as_path(first));
+        (!is_supplied && !self.built().join(as_path(first)).exists()).then_some(first.as_str())
     }
+}
+
+/// If `run` finished and there is no answer, it is made to say why.
+fn take_answer(answer: Answer, file: &str, run: &mut Run) -> Option<Vec<u8>> {
+    match &answer {
+        _ if run.ending != Ending::Finished => {}
+        Ok(Some(_)) => {}
+        Ok(None) => run.message = format!("the program finished without writing the file {file}"),
+        Err(error) => *run = not_run(&format!("its answer cannot be read: {error}")),
+    }
+    answer.ok().flatten()
 }
 
 /// `None` if there is no plain file. Through a link, the program could have us read with our rights; a pipe would never end.

@@ -28,11 +28,6 @@ pub(super) enum Method {
     Landlock,
 }
 
-impl Method {
-    /// The strongest first.
-    pub(super) const ALL: [Self; 2] = [Self::Namespaces, Self::Landlock];
-}
-
 /// What holds one program.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Confinement {

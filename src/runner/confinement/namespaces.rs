@@ -12,6 +12,7 @@ use rustix::process::{self, DumpableBehavior};
 use rustix::thread::UnshareFlags;
 
 use super::{Access, Confinement};
+use crate::base::sorting::Sorting;
 
 const TEMPORARY: [&str; 2] = ["/tmp", "/dev/shm"];
 const STREAMS: [(&str, &str); 4] = [
@@ -29,7 +30,7 @@ pub(super) fn enter(Confinement { view, temporary, mount_point: root, .. }: &Con
     // Sorted, so that a folder comes before what lies in it.
     let mut mounts: Vec<_> = view.paths.iter().map(|(path, &access)| (&**path, &**path, access)).collect();
     mounts.extend(TEMPORARY.map(|path| (Path::new(path), &**temporary, Access::Write)));
-    mounts.sort_by_key(|&(path, ..)| path);
+    mounts.order_by_key(|&(path, ..)| path);
     // What the program's user cannot reach needs no mount.
     mounts.retain(|(_, source, _)| source.exists());
     for &(path, source, access) in &mounts {

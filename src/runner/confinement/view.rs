@@ -57,13 +57,13 @@ impl View {
         spec: &Path,
         private: &[PathBuf],
         variables: &Variables,
-        installed: Vec<PathBuf>,
+        installed: &[PathBuf],
     ) -> Result<Self, Diagnostic> {
         let course = course_of(spec);
         // These hold much else, so only what is asked for within them is opened.
         let personal = [course.clone(), std::env::temp_dir()].into_iter().chain(std::env::home_dir());
         let personal: Vec<PathBuf> = personal.map(|path| real(&path)).collect();
-        let mut needed = [toolchains::needed(setup, variables), installed].concat();
+        let mut needed = [&toolchains::needed(setup, variables)[..], installed].concat();
         needed.retain(|path| path.canonicalize().is_ok_and(|path| !personal.iter().any(|own| own.starts_with(&path))));
         let binaries = needed.iter().map(|folder| folder.join("grade")).filter(|path| path.is_file());
         let private = private.iter().cloned().chain(binaries).chain(std::env::current_exe());

@@ -1,5 +1,7 @@
 //! The Python harness, which calls a student's functions, and the jobs that it is given.
 
+use serde_json::{Value, json};
+
 use crate::assignment::{Level, Program, SearchOrder, SupportFile, Task};
 use crate::base::source::Source;
 use crate::grading::parts::trials::TrialSet;
@@ -36,16 +38,14 @@ pub(crate) const FILES: &[(&str, &str)] = embedded![
 ];
 
 /// What the harness takes for one task, on `level` unless it is a trial. `None` if it names no Python function.
-pub(crate) fn job(program: &Program, task: &Task, level: Option<&Level>) -> Option<serde_json::Value> {
+pub(crate) fn job(program: &Program, task: &Task, level: Option<&Level>) -> Option<Value> {
     let part = task.part.as_ref().filter(|part| part.uses_harness())?;
     let seconds = part.time_limit.unwrap_or(program.time_limit);
     if let Some(model) = &part.model {
         let text = Source::decode("", level?.student_file("").1).text().to_owned();
-        return Some(
-            serde_json::json!({"module": program.python.as_ref()?, "model": model, "text": text, "seconds": seconds}),
-        );
+        return Some(json!({"module": program.python.as_ref()?, "model": model, "text": text, "seconds": seconds}));
     }
-    Some(serde_json::json!({
+    Some(json!({
         "module": program.python.as_ref()?,
         "level": level.map(|level| level.puzzle.state_space().describe()),
         "trials": TrialSet::of(task).map(TrialSet::texts),
@@ -58,10 +58,10 @@ pub(crate) fn job(program: &Program, task: &Task, level: Option<&Level>) -> Opti
 }
 
 /// What the harness takes for a part's file for pytest, if it has one. `staffs` are all the staff's files in its runs.
-pub(crate) fn pytest_job(program: &Program, task: &Task, staffs: [&[SupportFile]; 2]) -> Option<serde_json::Value> {
+pub(crate) fn pytest_job(program: &Program, task: &Task, staffs: [&[SupportFile]; 2]) -> Option<Value> {
     let part = task.part.as_ref()?;
     let seconds = part.time_limit.unwrap_or(program.time_limit);
-    Some(serde_json::json!({
+    Some(json!({
         "module": program.python,
         "tests": part.pytest_file()?.rsplit('/').next(),
         "staff_files": staffs.into_iter().flatten().map(|file| &file.name).collect::<Vec<_>>(),

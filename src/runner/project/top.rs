@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::{Versions, depth, file_name, wrappers};
+use super::{Versions, depth, wrappers};
 use crate::assignment::{RunSetup, names_file};
+use crate::base::sorting::Sorting;
 use crate::intake::Entry;
-use crate::runner::near_names::{self, Likeness, as_path};
+use crate::runner::near_names::{self, Likeness, as_path, file_name};
 use crate::runner::patterns;
 
 /// Files that build tools look for without being told.
@@ -97,7 +98,7 @@ pub(super) fn single_out(versions: &mut Versions, given: &str) -> Result<Option<
     let mut fitting: Vec<_> =
         all.filter(|(name, (_, entry))| names_file(given, name) || names_file(given, &entry.path)).collect();
     let rank = |&(name, (attempt, _)): &(&String, &(super::UploadTime, Entry))| (Reverse(*attempt), depth(name));
-    fitting.sort_by_key(rank);
+    fitting.order_by_key(rank);
     let (name, version) = match fitting[..] {
         [] => return Ok(None),
         [one, other, ..] if rank(&one) == rank(&other) => {

@@ -5,9 +5,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::{Versions, file_name};
+use super::Versions;
 use crate::assignment::RunSetup;
-use crate::runner::near_names::{as_path, is_students};
+use crate::runner::near_names::{as_path, file_name, is_students};
 
 /// What joins a folder's name to an entry's, in paths and in the names of classes and modules.
 const SEPARATORS: [&str; 3] = ["/", ".", " import "];

@@ -103,8 +103,7 @@ pub(crate) fn recognise(
     for entry in files.into_values().filter(|entry| !matches!(entry.body, Body::Folder)) {
         intake.skip(entry, "no record says that a program gave this answer to a present level");
     }
-    let IntakeBuilder { strays, attention, .. } = intake;
-    Ok(Some(Intake { layout: class.layout, submissions, strays, attention }))
+    Ok(Some(Intake { layout: class.layout, submissions, strays: intake.strays, attention: intake.attention }))
 }
 
 /// Opens the marks of runs that the overrides have outdated, of failures that most of the class shares, and of
@@ -167,10 +166,10 @@ fn staleness<'a>(
 ) -> Option<String> {
     match setup {
         Ok(setup) => {
-            setup.as_ref().map(|setup| setup.digest()).filter(|now| settings.any(|then| then != now)).map(|_| {
-                "the spec's `run` key, or one of its files, has changed since these runs; `grade run` repeats them"
-                    .to_owned()
-            })
+            let now = setup.as_ref()?.digest();
+            let why =
+                "the spec's `run` key, or one of its files, has changed since these runs; `grade run` repeats them";
+            settings.any(|then| then != now).then(|| why.to_owned())
         }
         Err(error) => {
             Some(format!("cannot tell whether the staff's files have changed since these runs: {}", error.message))

@@ -1,6 +1,6 @@
 //! Noticing that most of a class failed in the same words, which points at the spec or the machine.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::text::{printable, shortened};
 use crate::report::{Ending, Run};
@@ -14,10 +14,10 @@ pub(crate) struct CommonFailure {
 impl CommonFailure {
     /// `students` has each student's runs.
     pub(crate) fn find<'a>(students: impl Iterator<Item = impl Iterator<Item = &'a Run>>) -> Vec<Self> {
-        let (mut counts, mut total) = (HashMap::<String, usize>::new(), 0);
+        let (mut counts, mut total) = (BTreeMap::<String, usize>::new(), 0);
         for runs in students {
             let runs: Vec<&Run> = runs.filter(|run| run.ending != Ending::NotRun).collect();
-            let own: std::collections::HashSet<String> = runs.iter().filter_map(|run| words_of(run)).collect();
+            let own: BTreeSet<String> = runs.iter().filter_map(|run| words_of(run)).collect();
             own.into_iter().for_each(|words| *counts.entry(words).or_default() += 1);
             total += usize::from(!runs.is_empty());
         }
@@ -30,9 +30,7 @@ impl CommonFailure {
             ),
             words,
         };
-        let mut found: Vec<Self> = counts.into_iter().map(failure).collect();
-        found.sort_by(|one, other| one.words.cmp(&other.words));
-        found
+        counts.into_iter().map(failure).collect()
     }
 
     pub(crate) fn includes(&self, run: &Run) -> bool {

@@ -62,11 +62,8 @@ impl ClassRecord {
             }
         }
         if is_platform(self.layout) && is_platform(old.layout) && self.layout != old.layout && !kept.is_empty() {
-            return Err(format!(
-                "this folder holds runs of a {} download, and this is a {} one",
-                old.layout.name(),
-                self.layout.name()
-            ));
+            let (old, new) = (old.layout.name(), self.layout.name());
+            return Err(format!("this folder holds runs of a {old} download, and this is a {new} one"));
         }
         if !is_platform(self.layout) && is_platform(old.layout) {
             self.layout = old.layout;

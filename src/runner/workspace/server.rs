@@ -9,9 +9,11 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
+use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{Invocation, Output, Workspace, read_answer};
+use super::{Invocation, Workspace, read_answer, take_answer};
+use crate::report::Run;
 use crate::runner::confinement::Access;
 use crate::runner::endings::describe;
 use crate::runner::launcher::Supervised;
@@ -39,17 +41,17 @@ fn listing(request: &RunRequest) -> Listing {
 }
 
 impl Workspace<'_> {
-    /// The answer is the harness's report. After a timeout, it is whatever the report's file held by then.
-    pub(in crate::runner) fn call_harness(&self, job: &[u8], cpu_seconds: f64) -> Output {
-        self.start_harness(job, cpu_seconds, true)
+    /// Returns the harness's report too. After a timeout, that is whatever the report's file held by then.
+    pub(in crate::runner) fn call_harness(&self, job: &Value, cpu_seconds: f64) -> (Vec<u8>, Run) {
+        self.start_harness(job.to_string().as_bytes(), cpu_seconds, true)
     }
 
     /// For a job to which our own rules of the games would be the answer. It gets a process and a folder without them.
-    pub(in crate::runner) fn call_harness_without_rules(&self, job: &[u8], cpu_seconds: f64) -> Output {
-        self.start_harness(job, cpu_seconds, false)
+    pub(in crate::runner) fn call_harness_without_rules(&self, job: &Value, cpu_seconds: f64) -> (Vec<u8>, Run) {
+        self.start_harness(job.to_string().as_bytes(), cpu_seconds, false)
     }
 
-    fn start_harness(&self, job: &[u8], cpu_seconds: f64, has_rules: bool) -> Output {
+    fn start_harness(&self, job: &[u8], cpu_seconds: f64, has_rules: bool) -> (Vec<u8>, Run) {
         let python = &self.launcher.python;
         let words = |job: String, report: String| {
             vec![python.interpreter.clone(), "-B".into(), format!("{HARNESS}/run.py"), job, report]
@@ -88,7 +90,8 @@ impl Workspace<'_> {
             }
             false => self.attempt(&alone(), is_alone, read_answer),
         });
-        Self::output(describe(usage, &request, "the program", None), answer, "of its report")
+        let mut run = describe(usage, &request, "the program", None);
+        (take_answer(answer, "of its report", &mut run).unwrap_or_default(), run)
     }
 
     fn serve(&self, request: &RunRequest) -> io::Result<RunUsage> {
