@@ -1,4 +1,4 @@
-//! Grades Sokoban, sliding-tile and Akari homework against proved optima.
+//! Grades search homework: students' programs and plans, on puzzles whose optima it proves.
 //!
 //! This is the library behind the `grade` command. It loads levels, solves them, checks plans and
 //! grades a class; the command does much more.

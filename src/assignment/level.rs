@@ -44,14 +44,19 @@ struct TextDigest {
     hash: blake3::Hash,
 }
 
-fn visible_bytes(text: &str) -> impl Iterator<Item = u8> {
-    text.bytes().filter(|&byte| byte > b' ')
+fn is_visible(byte: u8) -> bool {
+    byte > b' '
 }
 
 impl TextDigest {
     fn of(text: &str) -> Self {
-        let bytes: Vec<u8> = visible_bytes(text).collect();
-        Self { length: bytes.len(), hash: blake3::hash(&bytes) }
+        // Every byte is written and a space is then written over, which spares a mispredicted branch for each word.
+        let (mut bytes, mut length) = (vec![0; text.len()], 0);
+        for byte in text.bytes() {
+            bytes[length] = byte;
+            length += usize::from(is_visible(byte));
+        }
+        Self { length, hash: blake3::hash(&bytes[..length]) }
     }
 }
 
@@ -65,7 +70,7 @@ impl Level {
     /// The place of the first of `levels` that `text` is a copy of, or whose file it is a copy of.
     pub(crate) fn copied_by<'a>(text: &str, mut levels: impl Iterator<Item = &'a Self>) -> Option<usize> {
         // Nearly every answer differs in length, and then needs no hash.
-        let length = visible_bytes(text).count();
+        let length = text.bytes().filter(|&byte| is_visible(byte)).count();
         let digest = LazyCell::new(|| TextDigest::of(text));
         levels.position(|level| level.digests.iter().any(|own| own.length == length && *own == *digest))
     }
@@ -170,7 +175,10 @@ impl OpenFile {
                         game: self.game,
                         hash: blake3::hash(puzzle.identity().as_bytes()).to_hex()[..32].to_owned(),
                         given: None,
-                        digests: vec![self.digest, TextDigest::of(&text)],
+                        digests: [self.digest]
+                            .into_iter()
+                            .chain((text != self.source.text()).then(|| TextDigest::of(&text)))
+                            .collect(),
                         puzzle,
                         text,
                         max_length,

@@ -2,6 +2,7 @@
 //!
 //! A cell is its index in reading order: `row * cols + col`, from 0 at the top left.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -112,20 +113,29 @@ impl Size {
         starts: impl IntoIterator<Item = usize>,
         may_enter: impl Fn(Direction, usize) -> bool,
     ) -> Vec<bool> {
-        let mut reached = vec![false; self.area()];
-        let mut edge: Vec<usize> = starts.into_iter().inspect(|&cell| reached[cell] = true).collect();
-        while let Some(cell) = edge.pop() {
+        self.distances(starts, may_enter).iter().map(Option::is_some).collect()
+    }
+
+    /// Like [`Self::flood`], with the fewest steps to each cell.
+    pub(crate) fn distances(
+        self,
+        starts: impl IntoIterator<Item = usize>,
+        may_enter: impl Fn(Direction, usize) -> bool,
+    ) -> Vec<Option<u32>> {
+        let mut distances = vec![None; self.area()];
+        let mut queue: VecDeque<usize> = starts.into_iter().inspect(|&cell| distances[cell] = Some(0)).collect();
+        while let Some(cell) = queue.pop_front() {
             for direction in Direction::ALL {
                 if let Some(next) = self.neighbour(cell, direction)
-                    && !reached[next]
+                    && distances[next].is_none()
                     && may_enter(direction, next)
                 {
-                    reached[next] = true;
-                    edge.push(next);
+                    distances[next] = distances[cell].map(|distance| distance + 1);
+                    queue.push_back(next);
                 }
             }
         }
-        reached
+        distances
     }
 
     /// # Errors

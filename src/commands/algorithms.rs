@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::files::write_file;
 use crate::base::resources::{Budget, Stop};
-use crate::base::text::{closest, listed, quoted};
+use crate::base::text::{did_you_mean, listed, quoted};
 use crate::games::puzzle::{HeuristicKind, Method, NO_HEURISTIC, Replay, Space, Trial};
 use crate::report::{TrialRow, TrialStatus};
 use crate::solving::textbook::{MethodSelection, search};
@@ -74,7 +74,7 @@ fn check_heuristics(selection: &MethodSelection, spaces: &[Box<dyn Space>]) -> R
     let is_unknown = |name: &&String| !known.iter().any(|own| own.eq_ignore_ascii_case(name));
     let refusal = |name: &String| {
         let message = format!("unknown heuristic {}: these levels have {}", quoted(name), listed(&known, 40));
-        let guess = closest(name, known.iter().copied()).map(|guess| format!("did you mean `{guess}`?"));
+        let guess = did_you_mean(name, known.iter().copied());
         Diagnostic { help: guess, ..Diagnostic::new(message) }
     };
     Errors::unless_empty(selection.heuristics.iter().filter(is_unknown).map(refusal).collect())

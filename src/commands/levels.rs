@@ -9,7 +9,7 @@ use crate::assignment::{Address, Assignment, Level, LevelFiles, LoadedLevels, sp
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::is_same_file;
 use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{closest, counted, listed};
+use crate::base::text::{counted, did_you_mean, listed};
 use crate::games::puzzle::Settings;
 
 /// One level, with the assignment that says what it is worth.
@@ -139,9 +139,9 @@ impl<'a> Finder<'a> {
         match holders[..] {
             [(holder, task)] => Ok(targets_of(holder).filter(|target| target.task == task).collect()),
             [] => {
-                let guess = closest(&id, assignments.iter().flat_map(|assignment| assignment.names.ids()));
+                let help = did_you_mean(&id, assignments.iter().flat_map(|assignment| assignment.names.ids()));
                 let finding = Diagnostic::about(name, "there is no such file, and no spec has a level with this id");
-                Err(Diagnostic { help: guess.map(|guess| format!("did you mean `{guess}`?")), ..finding }.into())
+                Err(Diagnostic { help, ..finding }.into())
             }
             _ => {
                 let names = listed(holders.iter().map(|(holder, _)| &holder.name), 5);

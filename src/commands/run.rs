@@ -17,7 +17,7 @@ use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::{Inputs, folder_of, write_file, write_keeping};
 use crate::base::resources;
 use crate::base::sorting::Sorting;
-use crate::base::text::closest;
+use crate::base::text::did_you_mean;
 use crate::intake::{FileSummary, Person, Submission};
 use crate::platforms::enrolment::TEAM_PREFIX;
 use crate::platforms::{Intake, Layout};
@@ -152,7 +152,7 @@ fn given_students<'a>(job: &RunJob, submissions: &'a [Submission]) -> Result<Has
         };
         let exact = ids().find(|id| id == typed);
         exact.or_else(|| Some(&submissions.iter().find(fits)?.person.id)).ok_or_else(|| {
-            let help = closest(typed, ids()).map(|guess| format!("did you mean `{guess}`?"));
+            let help = did_you_mean(typed, ids());
             Diagnostic { help, ..Diagnostic::about(&job.source.path, format!("there is no student `{typed}` here")) }
         })
     };

@@ -124,10 +124,6 @@ impl Position for FaultyPosition<'_> {
         self.0.shortfall()
     }
 
-    fn dead_end(&self) -> Option<Violation> {
-        self.0.dead_end()
-    }
-
     fn legal_steps(&self) -> Vec<Step> {
         self.0.legal_steps()
     }

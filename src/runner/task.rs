@@ -42,7 +42,7 @@ pub(crate) struct TaskRunner<'a> {
 
 #[derive(Default)]
 struct Prepared<'a> {
-    distances: OnceLock<Option<DistanceTable<'a>>>,
+    distances: OnceLock<DistanceTable<'a>>,
     model: OnceLock<ModelCheck<'a>>,
 }
 
@@ -144,10 +144,8 @@ impl<'a> TaskRunner<'a> {
         };
         if part.is_heuristic() || (!part.required().is_empty() && output.answer.is_some()) {
             let (personal, table) = (Prepared::default(), || DistanceTable::new(&*level.puzzle, || self.plan(level)));
-            output = match self.tables.get(level.hash.as_str()).unwrap_or(&personal).distances.get_or_init(table) {
-                Some(table) => run.check_heuristic(table, output).unwrap_or_else(Output::from),
-                None => Run::not_run("this game has no state space".to_owned()).into(),
-            };
+            let table = self.tables.get(level.hash.as_str()).unwrap_or(&personal).distances.get_or_init(table);
+            output = run.check_heuristic(table, output).unwrap_or_else(Output::from);
         }
         output
     }

@@ -47,6 +47,12 @@ impl Lease {
         Ok(())
     }
 
+    /// Takes or gives back the difference.
+    pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.shrink(self.bytes.saturating_sub(bytes));
+        self.grow(bytes - self.bytes)
+    }
+
     pub(crate) fn shrink(&mut self, bytes: usize) {
         let returned = bytes.min(self.bytes);
         self.bytes -= returned;

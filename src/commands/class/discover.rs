@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assignment::{Assignment, spec_named, specs_above};
 use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::text::{closest, listed};
+use crate::base::text::{did_you_mean, listed};
 use crate::commands::Context;
 
 /// Each assignment, with the folder or archive that holds its students.
@@ -77,7 +77,7 @@ fn pair_folders<'s>(path: &Path, specs: &'s [PathBuf]) -> Result<Vec<(&'s PathBu
                 .help("grade the one that counts on its own"));
         }
         spec_named(specs, &name).map(|spec| (spec, child.clone())).ok_or_else(|| {
-            let guess = closest(&name, spec_names()).map(|guess| format!("did you mean `{guess}`?"));
+            let guess = did_you_mean(&name, spec_names());
             let help = guess.unwrap_or_else(|| "write that spec, or grade the other folders one at a time".to_owned());
             Diagnostic::about(child, format!("there is no specs/{name}.yaml for this")).help(help)
         })

@@ -1,7 +1,7 @@
 //! How plans for a graph are read and written.
 
-use super::GraphPuzzle;
 use super::builder::{Edge, Network};
+use super::{GraphPuzzle, edge_list};
 use crate::base::diagnostic::ParseError;
 use crate::base::source::Snippet;
 use crate::games::puzzle::{MistakeKind, OtherConvention, Plan, PlanNotation, Readings, Step};
@@ -62,7 +62,8 @@ impl GraphPuzzle {
 
 impl PlanNotation for GraphPuzzle {
     fn readings<'a>(&'a self, text: Snippet<'a>) -> Readings<'a> {
-        self.notation.readings(text).converted(|plan| self.network.follow(plan))
+        let echo = self.text.as_ref().and_then(|level| edge_list::echo(text, level));
+        self.notation.readings(text, echo.as_slice()).converted(|plan| self.network.follow(plan))
     }
 
     fn write_plan(&self, steps: &[Step]) -> String {
@@ -78,8 +79,10 @@ impl PlanNotation for GraphPuzzle {
         // A route that is read backwards may begin by naming the start.
         let start = self.network.start;
         let stay = (!self.network.has_actions).then_some((start, Edge { name: start, cost: 0, to: start }));
-        let message = "you gave the last step first. Reverse the path after following the parent links";
-        let reversed = OtherConvention::of_rules(MistakeKind::Reversed, message, self.with_edges(|edge| edge, stay));
+        let reversed = OtherConvention {
+            puzzle: Some(Box::new(self.with_edges(|edge| edge, stay))),
+            ..OtherConvention::reversed()
+        };
         let unweighted = self.network.is_weighted.then(|| {
             let message = "your plan has the fewest edges, but here edges differ in cost. Search for the lowest cost";
             OtherConvention::of_rules(
@@ -88,6 +91,6 @@ impl PlanNotation for GraphPuzzle {
                 self.with_edges(|edge| Edge { cost: 1, ..edge }, None),
             )
         });
-        [OtherConvention { backwards: true, ..reversed }].into_iter().chain(unweighted).collect()
+        [reversed].into_iter().chain(unweighted).collect()
     }
 }

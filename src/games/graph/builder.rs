@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
+use string_interner::Symbol;
 
 use super::settings::{Goals, Start};
 use crate::base::diagnostic::ParseError;
@@ -76,24 +77,8 @@ impl Network {
     }
 }
 
-/// Names, each with its place in the order in which they came.
-#[derive(Default)]
-struct Names(HashMap<Box<str>, u32, RandomState>);
-
-impl Names {
-    fn place(&mut self, name: &str) -> u32 {
-        self.0.get(name).copied().unwrap_or_else(|| {
-            self.0.insert(name.into(), self.0.len() as u32);
-            self.0.len() as u32 - 1
-        })
-    }
-
-    fn into_list(self) -> Vec<String> {
-        let mut names = vec![String::new(); self.0.len()];
-        self.0.into_iter().for_each(|(name, place)| names[place as usize] = name.into());
-        names
-    }
-}
+/// Names, each with its place in the order in which they came. They share one buffer, so a look-up stays in the cache.
+type Names = string_interner::DefaultStringInterner;
 
 /// Text that names one or more states. Without a place in the file, it came from a setting.
 type Mention = (String, Option<Span>);
@@ -125,22 +110,18 @@ impl Builder {
         Self { start: settings.get::<Start>().map(|start| (start.0, None)), goals, ..Self::default() }
     }
 
-    /// Makes room, since a large table of names is slow to grow.
-    pub(super) fn expect_edges(&mut self, count: usize) {
-        self.states.0.reserve(count / 2);
-    }
-
     pub(super) fn warn(&mut self, span: Span, message: &str) {
         self.warnings.push(ParseError::new(span, message));
     }
 
     pub(super) fn add_state(&mut self, name: &str) -> u32 {
-        self.states.place(name)
+        self.states.get_or_intern(name).to_usize() as u32
     }
 
     pub(super) fn add_edge(&mut self, [from, to]: [&str; 2], cost: u32, action: Option<&str>, is_two_way: bool) {
-        let (from, to) = (self.states.place(from), self.states.place(to));
-        self.edges.push((from, Edge { name: action.map_or(to, |action| self.actions.place(action)), to, cost }));
+        let (from, to) = (self.add_state(from), self.add_state(to));
+        let name = action.map_or(to, |action| self.actions.get_or_intern(action).to_usize() as u32);
+        self.edges.push((from, Edge { name, to, cost }));
         self.edges.extend(is_two_way.then_some((to, Edge { name: from, to: from, cost })));
     }
 
@@ -170,19 +151,17 @@ impl Builder {
 
     /// A file may name a state that has no edge, unless that looks like a slip.
     fn find(&mut self, key: &str, name: &str, span: Option<Span>, top: Span) -> Result<u32, ParseError> {
-        if let Some(&state) = self.states.0.get(name) {
-            return Ok(state);
+        if let Some(state) = self.states.get(name) {
+            return Ok(state.to_usize() as u32);
         }
         // Of several that are as close, the first counts.
-        let mut known: Vec<(u32, &str)> = self.states.0.iter().map(|(name, &place)| (place, &**name)).collect();
-        known.sort_unstable();
-        let guess = closest(name, known.into_iter().map(|(_, name)| name))
+        let guess = closest(name, self.states.iter().map(|(_, name)| name))
             .map(|guess| format!("; did you mean {}?", quoted(guess)));
         let fault = format!("the {key} {} is on no edge of this graph", quoted(name));
         match (span, guess) {
             (Some(span), None) if self.warnings.len() < 20 && !name.is_empty() => {
                 self.warnings.push(ParseError::new(span, fault));
-                Ok(self.states.place(name))
+                Ok(self.add_state(name))
             }
             (Some(span), guess) => Err(ParseError::new(span, fault + &guess.unwrap_or_default())),
             (None, guess) => {
@@ -194,7 +173,7 @@ impl Builder {
 
     /// A name may hold spaces or commas, so text is cut only where it is no state as it stands.
     fn goal_names<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let cut = |text: &'t str, gaps: &[char]| match self.states.0.contains_key(text.trim_matches('"')) {
+        let cut = |text: &'t str, gaps: &[char]| match self.states.get(text.trim_matches('"')).is_some() {
             true => vec![text.trim_matches('"')],
             false => text.split(gaps).map(str::trim).filter(|name| !name.is_empty()).collect(),
         };
@@ -215,7 +194,7 @@ impl Builder {
         if goals.is_empty() {
             return Err(lacks("goal"));
         }
-        if self.edges.is_empty() && self.states.0.len() > 2 {
+        if self.edges.is_empty() && self.states.len() > 2 {
             return Err(ParseError::new(top, "this graph has no edges"));
         }
         let mut given: HashMap<_, _, RandomState> = HashMap::default();
@@ -227,15 +206,16 @@ impl Builder {
                 ));
             }
         }
-        let count = self.states.0.len() as u32;
+        let count = self.states.len() as u32;
         let estimates = (0..count).filter(|_| !given.is_empty()).map(|state| given.get(&state).copied().unwrap_or(0));
         let mut is_goal = vec![false; count as usize];
         goals.into_iter().for_each(|goal| is_goal[goal as usize] = true);
-        let places: Vec<u32> = self.actions.into_list().iter().map(|action| self.states.place(action)).collect();
+        let places: Vec<u32> =
+            self.actions.iter().map(|(_, action)| self.states.get_or_intern(action).to_usize() as u32).collect();
         let has_actions = !places.is_empty();
         self.edges.iter_mut().filter(|_| has_actions).for_each(|(_, edge)| edge.name = places[edge.name as usize]);
         let mut network = Network {
-            names: self.states.into_list().into(),
+            names: self.states.iter().map(|(_, name)| name.to_owned()).collect(),
             first_edges: Vec::new(),
             edges: Vec::new(),
             start,

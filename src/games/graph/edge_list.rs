@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, whole_number};
 use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::source::{Snippet, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Key {
@@ -50,17 +50,21 @@ fn lines(file: Snippet<'_>) -> impl Iterator<Item = Snippet<'_>> + Clone {
 }
 
 fn before_comment(line: &str) -> &str {
-    let is_comment = |&(at, _): &(usize, &str)| line[..at].chars().next_back().is_none_or(char::is_whitespace);
-    line.match_indices('#').find(is_comment).map_or(line, |(at, _)| line[..at].trim_end())
+    let is_start = |at: usize| line[..at].chars().next_back().is_none_or(char::is_whitespace);
+    let comment = line.bytes().enumerate().position(|(at, byte)| byte == b'#' && is_start(at));
+    comment.map_or(line, |at| line[..at].trim_end())
 }
 
 pub(super) fn without_comments(text: &str) -> String {
+    if !text.contains('#') && text.ends_with('\n') {
+        return text.to_owned();
+    }
     let is_kept = |line: &&str| !line.trim_start().starts_with('#');
     text.lines().filter(is_kept).flat_map(|line| [before_comment(line), "\n"]).collect()
 }
 
 fn keyed(line: Snippet<'_>) -> Option<(Key, Snippet<'_>)> {
-    let colon = line.text.find(':');
+    let colon = line.text.bytes().position(|byte| byte == b':');
     let name = line.text[..colon.unwrap_or(line.text.len())].trim_end();
     let &(_, key) = KEYS.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?;
     let value = line.text[name.len()..].trim_start_matches([':', ' ', ';', '\t', ',']);
@@ -69,6 +73,15 @@ fn keyed(line: Snippet<'_>) -> Option<(Key, Snippet<'_>)> {
 
 pub(super) fn has_start(file: Snippet<'_>) -> bool {
     lines(file).filter_map(keyed).any(|(key, value)| matches!(key, Key::Start | Key::StartState) && !value.is_blank())
+}
+
+/// The lines of `answer` that repeat the whole of `level`, comments and empty lines aside.
+pub(super) fn echo(answer: Snippet<'_>, level: &str) -> Option<Span> {
+    let level = lines(Snippet { text: level, start: 0 });
+    let (first, mut rest) = (level.clone().next()?, lines(answer));
+    let start = rest.find(|line| line.text == first.text)?;
+    let end = level.skip(1).try_fold(start, |_, wanted| rest.next().filter(|line| line.text == wanted.text))?;
+    Some(Span { start: start.start, end: end.span().end })
 }
 
 /// The fields that are not empty. One in double quotes may hold the separator.
@@ -168,7 +181,6 @@ impl Format {
 }
 
 pub(super) fn read(file: Snippet<'_>, builder: &mut Builder) -> Result<(), ParseError> {
-    builder.expect_edges(file.text.len() / 16);
     let (format, mut section) = (Format::of(file), Key::Edges);
     // `bare` is the first edge with no cost, and whether it could be the numbers of states and edges.
     let (mut headings, mut edges, mut costs, mut bare) = (0, 0, 0, None);

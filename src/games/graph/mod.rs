@@ -25,6 +25,8 @@ use crate::games::puzzle::{
 use builder::{Builder, Network};
 use settings::{Goals, Start};
 
+const MAX_ECHO_BYTES: usize = 1 << 20;
+
 pub(super) struct Graph;
 
 impl Game for Graph {
@@ -49,9 +51,14 @@ impl Game for Graph {
         let mut builder = Builder::new(settings);
         let read = if is_dot { dot::read(file, &mut builder) } else { edge_list::read(file, &mut builder) };
         let without_comments = if is_dot { dot::without_comments } else { edge_list::without_comments };
-        let level = read.and_then(|()| builder.finish(file)).map(|(network, warnings)| ParsedLevel {
-            warnings,
-            ..ParsedLevel::new(GraphPuzzle::new(network, &settings.claims), without_comments(file.text))
+        let level = read.and_then(|()| builder.finish(file)).map(|(network, warnings)| {
+            let notation = NameNotation::new(network.names.clone(), &settings.claims);
+            // A file of edges alone could itself be a plan.
+            let is_no_plan = is_dot || edge_list::has_start(file);
+            let text = (is_no_plan && file.text.len() <= MAX_ECHO_BYTES).then(|| file.text.into());
+            let puzzle =
+                GraphPuzzle { board: picture::board(&network).into(), network: network.into(), notation, text };
+            ParsedLevel { warnings, ..ParsedLevel::new(puzzle, without_comments(file.text)) }
         });
         vec![level]
     }
@@ -67,13 +74,8 @@ struct GraphPuzzle {
     network: Arc<Network>,
     notation: NameNotation,
     board: Arc<Scene>,
-}
-
-impl GraphPuzzle {
-    fn new(network: Network, claims: &[String]) -> Self {
-        let (notation, board) = (NameNotation::new(network.names.clone(), claims), picture::board(&network).into());
-        Self { network: network.into(), notation, board }
-    }
+    /// The level's file, which a program may print before its plan.
+    text: Option<Arc<str>>,
 }
 
 impl Puzzle for GraphPuzzle {
@@ -88,12 +90,13 @@ impl Puzzle for GraphPuzzle {
     /// The estimates count, since the limits on what A* expands depend on them.
     fn identity(&self) -> String {
         let Network { names, first_edges, edges, start, is_goal, estimates, .. } = &*self.network;
-        let mut numbers = vec![*start];
-        numbers.extend(first_edges);
-        numbers.extend(edges.iter().flat_map(|edge| [edge.name, edge.to, edge.cost]));
-        numbers.extend(is_goal.iter().map(|&is_goal| u32::from(is_goal)));
-        numbers.extend(estimates);
-        let bytes: Vec<u8> = numbers.into_iter().flat_map(u32::to_le_bytes).collect();
+        let mut bytes = Vec::with_capacity(4 * (1 + 3 * first_edges.len() + 3 * edges.len()));
+        let mut add = |number: u32| bytes.extend(number.to_le_bytes());
+        add(*start);
+        first_edges.iter().for_each(|&first| add(first));
+        edges.iter().for_each(|edge| [edge.name, edge.to, edge.cost].into_iter().for_each(&mut add));
+        is_goal.iter().for_each(|&is_goal| add(is_goal.into()));
+        estimates.iter().for_each(|&estimate| add(estimate));
         format!("graph {}\n{}", blake3::hash(&bytes), names.join("\n"))
     }
 

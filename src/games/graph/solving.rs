@@ -1,16 +1,17 @@
 //! What a graph adds to the searches that every state space has: facts about it, and new levels.
 
 use std::fmt::Write;
-use std::ops::RangeInclusive;
 
 use super::{Graph, GraphPuzzle};
 use crate::base::grid::Size;
 use crate::base::resources::Stop;
 use crate::base::source::Source;
 use crate::games::puzzle::{
-    Effort, Facts, Game, GameTools, Generator, GeneratorContext, LevelDraft, LevelRequest, Measure, SearchResult,
-    Settings, Solvable, Space,
+    Costs, Effort, Facts, Game, GameTools, Generator, GeneratorContext, LevelDraft, LevelRequest, Measure,
+    SearchResult, Settings, Solvable, Space,
 };
+
+const PROOF_NODES: u64 = 1_000_000;
 
 impl Solvable for GraphPuzzle {
     fn state_space(&self) -> Box<dyn Space> {
@@ -55,11 +56,7 @@ fn town(place: usize) -> String {
 }
 
 impl Generator for Maps {
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<LevelDraft>, Stop> {
+    fn draft(&self, optimum: Option<&Costs>, context: &mut GeneratorContext) -> Result<Option<LevelDraft>, Stop> {
         let (size, goal) = (self.size, self.size.area() - 1);
         context.meter.spend(20 * size.area() as u64)?;
         let wanted = optimum.map(|range| context.between(*range.start(), *range.end().min(&1_000_000)));
@@ -98,7 +95,7 @@ impl Generator for Maps {
         else {
             return Ok(None);
         };
-        let toll = match context.solve(self.proof_nodes(), |budget| level.puzzle.solve(budget))? {
+        let toll = match context.solve(PROOF_NODES, |budget| level.puzzle.solve(budget))? {
             SearchResult::Optimal { .. }
                 if self.is_unique && level.puzzle.oracle(None, Effort::Quick).count_optimal(2) != Some(1) =>
             {
@@ -107,10 +104,6 @@ impl Generator for Maps {
             SearchResult::Optimal { cost, .. } => wanted.unwrap_or(cost).checked_sub(cost),
             SearchResult::Unsolvable | SearchResult::Open { .. } => Some(0),
         };
-        Ok(toll.map(|toll| LevelDraft::ToProve(text(toll))))
-    }
-
-    fn proof_nodes(&self) -> u64 {
-        1_000_000
+        Ok(toll.map(|toll| LevelDraft::ToProve(text(toll), PROOF_NODES)))
     }
 }

@@ -16,6 +16,7 @@ mod passages;
 mod prose;
 mod scan;
 mod sequence;
+mod spelling;
 mod tokens;
 mod vocabulary;
 
@@ -24,8 +25,9 @@ pub(super) use cells::CellNotation;
 pub(super) use conventions::other_move_conventions;
 pub(super) use moves::{MoveNotation, NumberedMove};
 pub(super) use names::NameNotation;
-pub(super) use scan::{Notation, find_readings, without_comment};
+pub(super) use scan::{find_readings, without_comment};
 pub(super) use sequence::{BoardSequence, follow_boards};
+pub(super) use spelling::Notation;
 pub(super) use tokens::{Kind, Token, Tokens};
 pub(super) use vocabulary::term_of;
 pub(crate) use vocabulary::{Phrases, Term, Word, algorithm_names, term_at_start, words};

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::move_names::MoveNames;
 use super::numbers::{Numbers, Parser};
-use super::scan::{Notation, find_readings};
+use super::scan::find_readings;
+use super::spelling::Notation;
 use super::tokens::{Kind, Token};
 use crate::base::grid::Direction;
 use crate::base::source::{Snippet, Span};

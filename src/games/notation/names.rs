@@ -9,11 +9,12 @@ use std::sync::{Arc, OnceLock};
 use foldhash::quality::FixedState;
 use unicode_normalization::UnicodeNormalization;
 
-use super::scan::{Notation, find_readings};
+use super::scan::find_readings;
+use super::spelling::Notation;
 use super::tokens::{Kind, Token, Tokens};
 use super::vocabulary::{Term, term_of};
 use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::source::{Snippet, Span};
 use crate::base::text::quoted;
 use crate::games::puzzle::{Confidence, Meaning, Plan, Readings, Step};
 
@@ -51,8 +52,8 @@ impl NameNotation {
         Self { has_any_number: true, ..self }
     }
 
-    pub(in crate::games) fn readings<'a>(&'a self, text: Snippet<'a>) -> Readings<'a> {
-        find_readings(self, text, &[])
+    pub(in crate::games) fn readings<'a>(&'a self, text: Snippet<'a>, drawn: &[Span]) -> Readings<'a> {
+        find_readings(self, text, drawn)
     }
 
     pub(in crate::games) fn name(&self, step: Step) -> Cow<'_, str> {

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::scan::Notation;
+use super::spelling::Notation;
 use crate::base::diagnostic::ParseError;
 use crate::base::source::{Snippet, Span};
 use crate::base::text::quoted;

@@ -147,7 +147,9 @@ pub(crate) trait Position {
     fn shortfall(&self) -> Violation;
 
     /// A reason that a person can see why no solution is left. `None` proves nothing.
-    fn dead_end(&self) -> Option<Violation>;
+    fn dead_end(&self) -> Option<Violation> {
+        None
+    }
 
     fn legal_steps(&self) -> Vec<Step>;
 

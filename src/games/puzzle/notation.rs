@@ -74,6 +74,12 @@ impl OtherConvention {
         Self { mistakes, message, setting: None, backwards: false, convert, puzzle: None }
     }
 
+    /// The steps from the last to the first, as a search finds them by following parent links.
+    pub(crate) fn reversed() -> Self {
+        let message = "you gave the last step first. Reverse the path after following the parent links";
+        Self { backwards: true, ..Self::of_steps([MistakeKind::Reversed], message, |step| step) }
+    }
+
     pub(crate) fn under(self, setting: impl Into<String>) -> Self {
         Self { setting: Some(setting.into()), ..self }
     }

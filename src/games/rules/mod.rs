@@ -19,8 +19,8 @@ use crate::base::diagnostic::ParseError;
 use crate::base::source::Snippet;
 use crate::base::text::COST;
 use crate::games::puzzle::{
-    ActionSet, Declaration, Game, Instructions, MistakeKind, NamedActions, OtherConvention, ParsedLevel, PlanKind,
-    PlanNotation, Position, Puzzle, Readings, Scene, Setting, Settings, SpacePosition, Step, StoredRules, declare,
+    ActionSet, Declaration, Game, Instructions, NamedActions, OtherConvention, ParsedLevel, PlanKind, PlanNotation,
+    Position, Puzzle, Readings, Scene, Setting, Settings, SpacePosition, Step, StoredRules, declare,
 };
 use table::Table;
 
@@ -137,7 +137,7 @@ impl Puzzle for RulesPuzzle {
 
 impl PlanNotation for RulesPuzzle {
     fn readings<'a>(&'a self, text: Snippet<'a>) -> Readings<'a> {
-        self.notation.readings(text)
+        self.notation.readings(text, &[])
     }
 
     fn write_plan(&self, steps: &[Step]) -> String {
@@ -149,11 +149,7 @@ impl PlanNotation for RulesPuzzle {
     }
 
     fn other_conventions(&self) -> Vec<OtherConvention> {
-        let message = "you gave the last step first. Reverse the path after following the parent links";
-        vec![OtherConvention {
-            backwards: true,
-            ..OtherConvention::of_steps([MistakeKind::Reversed], message, |step| step)
-        }]
+        vec![OtherConvention::reversed()]
     }
 }
 

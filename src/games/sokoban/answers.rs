@@ -1,7 +1,5 @@
 //! How plans for Sokoban are read and written.
 
-use std::collections::{HashMap, VecDeque};
-
 use super::SokobanPuzzle;
 use super::board::{Board, Terrain};
 use super::formats::{Drawing, read_drawings};
@@ -11,7 +9,7 @@ use crate::base::grid::Direction;
 use crate::base::source::Snippet;
 use crate::games::notation::{BoardSequence, MoveNotation, follow_boards, other_move_conventions};
 use crate::games::puzzle::{
-    Confidence, GridStep, MistakeKind, OtherConvention, Piece, Plan, PlanNotation, Position, Puzzle, Readings, Step,
+    Confidence, GridStep, MistakeKind, OtherConvention, Piece, Plan, PlanNotation, Puzzle, Readings, Step,
 };
 
 impl PlanNotation for SokobanPuzzle {
@@ -113,10 +111,12 @@ impl SokobanPuzzle {
                 return plan.push(Step::JUMP, span);
             };
             let mark = self.notation.cell(row, col);
-            let from = mark.marked_cell(size).filter(|&cell| position.view(cell).piece == Some(Piece::Box));
-            let behind = from.and_then(|from| size.neighbour(from, direction.opposite()));
-            let walk = behind.and_then(|behind| self.walk(&*position, player, behind, &mut searched));
-            let Some((from, walk)) = from.zip(walk) else { return plan.push(mark, span) };
+            let has_box = |cell| position.view(cell).piece == Some(Piece::Box);
+            let from = mark.marked_cell(size).filter(|&cell| has_box(cell));
+            let walk =
+                from.and_then(|from| self.board.walk(player, self.board.floor(from, direction.opposite())?, &has_box));
+            let Some((from, (walk, cells))) = from.zip(walk) else { return plan.push(mark, span) };
+            searched += cells;
             if searched > Plan::MAX_STEPS {
                 return Err(ParseError::new(span, "the walks between these pushes cover more than 20 million cells"));
             }
@@ -129,27 +129,5 @@ impl SokobanPuzzle {
             player = from;
         }
         Ok(())
-    }
-
-    /// A shortest walk that pushes nothing, by breadth-first search from its end.
-    fn walk(&self, position: &dyn Position, from: usize, to: usize, searched: &mut usize) -> Option<Vec<Direction>> {
-        let size = self.board.size();
-        let is_free =
-            |cell: usize| self.board.terrain()[cell] != Terrain::Wall && position.view(cell).piece != Some(Piece::Box);
-        let mut onward = HashMap::from([(to, None)]);
-        let mut queue = VecDeque::from([Some(to).filter(|&to| is_free(to))?]);
-        while !onward.contains_key(&from) {
-            let cell = queue.pop_front()?;
-            *searched += 1;
-            for direction in Direction::ALL {
-                if let Some(next) =
-                    size.neighbour(cell, direction).filter(|next| is_free(*next) && !onward.contains_key(next))
-                {
-                    onward.insert(next, Some((direction.opposite(), cell)));
-                    queue.push_back(next);
-                }
-            }
-        }
-        Some(std::iter::successors(onward[&from], |(_, cell)| onward[cell]).map(|(direction, _)| direction).collect())
     }
 }

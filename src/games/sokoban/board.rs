@@ -1,6 +1,8 @@
 //! A valid Sokoban level.
 
-use crate::base::grid::Size;
+use std::collections::{HashMap, VecDeque};
+
+use crate::base::grid::{Direction, Size};
 use crate::base::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +148,51 @@ impl Board {
     /// How many goals stay empty in a solved position.
     pub(super) fn spare_goals(&self) -> usize {
         self.goals - self.boxes.len()
+    }
+
+    pub(super) fn cells_of(&self, ground: Terrain) -> impl Iterator<Item = usize> {
+        (0..self.terrain.len()).filter(move |&cell| self.terrain[cell] == ground)
+    }
+
+    /// The next cell, unless it is a wall.
+    pub(super) fn floor(&self, cell: usize, direction: Direction) -> Option<usize> {
+        self.size.neighbour(cell, direction).filter(|&next| self.terrain[next] != Terrain::Wall)
+    }
+
+    /// The pushes that bring a lone box from each cell to one of `goals`.
+    pub(super) fn lone_pushes(&self, goals: impl IntoIterator<Item = usize>) -> Vec<Option<u32>> {
+        // Backward from the goals: a pull needs floor for the box, and behind it for the player.
+        self.size
+            .distances(goals, |direction, next| self.terrain[next].bears_box() && self.floor(next, direction).is_some())
+    }
+
+    /// The squares from which a box could reach some goal if it were alone.
+    pub(super) fn live_squares(&self) -> Vec<bool> {
+        self.lone_pushes(self.cells_of(Terrain::Goal)).iter().map(Option::is_some).collect()
+    }
+
+    /// A shortest walk that pushes nothing, by breadth-first search from its end, and how many cells that took.
+    pub(super) fn walk(
+        &self,
+        from: usize,
+        to: usize,
+        has_box: &dyn Fn(usize) -> bool,
+    ) -> Option<(Vec<Direction>, usize)> {
+        let (mut onward, mut searched) = (HashMap::from([(to, None)]), 0);
+        let mut queue = VecDeque::from([Some(to).filter(|&to| !has_box(to))?]);
+        while !onward.contains_key(&from) {
+            let cell = queue.pop_front()?;
+            searched += 1;
+            for direction in Direction::ALL {
+                if let Some(next) =
+                    self.floor(cell, direction).filter(|next| !has_box(*next) && !onward.contains_key(next))
+                {
+                    onward.insert(next, Some((direction.opposite(), cell)));
+                    queue.push_back(next);
+                }
+            }
+        }
+        Some((std::iter::successors(onward[&from], |(_, cell)| onward[cell]).map(|(way, _)| way).collect(), searched))
     }
 
     /// Whether the cell is floor or touches floor, corners included. Other walls are drawn as empty space.

@@ -12,11 +12,11 @@ const AXES: [Direction; 2] = [Direction::Up, Direction::Left];
 pub(super) fn explain(board: &Board, has_box: &[bool], player: usize) -> Option<Violation> {
     let off_goal: Vec<usize> =
         (0..has_box.len()).filter(|&cell| has_box[cell] && board.terrain()[cell] != Terrain::Goal).collect();
-    let walled = |cell, axis: Direction| floor(board, cell, axis).and(floor(board, cell, axis.opposite())).is_none();
+    let walled = |cell, axis: Direction| board.floor(cell, axis).and(board.floor(cell, axis.opposite())).is_none();
     if let Some(&cell) = off_goal.iter().find(|&&cell| AXES.iter().all(|&axis| walled(cell, axis))) {
         return Some(Violation::new("a box is in a corner that is not a goal", [cell]));
     }
-    let live = live_squares(board);
+    let live = board.live_squares();
     if let Some(&cell) = off_goal.iter().find(|&&cell| !live[cell]) {
         let by_wall = AXES.iter().any(|&axis| walled(cell, axis));
         let place = if by_wall { "against a wall, where" } else { "on a square from which" };
@@ -46,23 +46,14 @@ pub(super) fn explain(board: &Board, has_box: &[bool], player: usize) -> Option<
     }
 }
 
-/// The squares from which a box could reach some goal if it were alone.
-pub(super) fn live_squares(board: &Board) -> Vec<bool> {
-    let goals = (0..board.terrain().len()).filter(|&cell| board.terrain()[cell] == Terrain::Goal);
-    // Backward from the goals: a pull needs floor for the box, and behind it for the player.
-    board
-        .size()
-        .flood(goals, |direction, next| board.terrain()[next].bears_box() && floor(board, next, direction).is_some())
-}
-
 /// The largest set of boxes in which each is held on both axes: by a wall or another of the set on
 /// one side, or by fragile floor on both. None of them can be the first to move.
 fn frozen_boxes(board: &Board, has_box: &[bool]) -> Vec<bool> {
     let mut frozen = has_box.to_vec();
     let mut doubtful: Vec<usize> = (0..frozen.len()).filter(|&cell| frozen[cell]).collect();
     while let Some(cell) = doubtful.pop() {
-        let is_free = |direction| floor(board, cell, direction).is_some_and(|next| !frozen[next]);
-        let bears_box = |direction| floor(board, cell, direction).is_some_and(|next| board.terrain()[next].bears_box());
+        let is_free = |direction| board.floor(cell, direction).is_some_and(|next| !frozen[next]);
+        let bears_box = |direction| board.floor(cell, direction).is_some_and(|next| board.terrain()[next].bears_box());
         let can_go = |direction: Direction| is_free(direction) && is_free(direction.opposite()) && bears_box(direction);
         if frozen[cell] && Direction::ALL.into_iter().any(can_go) {
             frozen[cell] = false;
@@ -70,8 +61,4 @@ fn frozen_boxes(board: &Board, has_box: &[bool]) -> Vec<bool> {
         }
     }
     frozen
-}
-
-fn floor(board: &Board, cell: usize, direction: Direction) -> Option<usize> {
-    board.size().neighbour(cell, direction).filter(|&next| board.terrain()[next] != Terrain::Wall)
 }

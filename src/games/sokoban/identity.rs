@@ -1,4 +1,4 @@
-//! The fixed spelling of a level that lock files hash. It shares nothing with how boards are drawn.
+//! The fixed spelling of a level that lock files hash.
 
 use super::board::{Board, Terrain};
 use super::settings::Metric;
@@ -6,16 +6,10 @@ use super::settings::Metric;
 pub(super) fn of(board: &Board, metric: Metric) -> String {
     let size = board.size();
     // A wall that touches no floor, even at a corner, is spelled as a space.
-    let touches_floor = |cell: usize| {
-        let (row, col) = size.row_col(cell);
-        let around = |at: usize, end: usize| at.saturating_sub(1)..(at + 2).min(end);
-        around(row, size.rows)
-            .any(|row| around(col, size.cols).any(|col| board.terrain()[size.cell(row, col)] != Terrain::Wall))
-    };
     let symbol = |cell: usize| {
         let has_box = board.boxes().binary_search(&cell).is_ok();
         match board.terrain()[cell] {
-            Terrain::Wall if touches_floor(cell) => '#',
+            Terrain::Wall if board.touches_floor(cell) => '#',
             Terrain::Goal if cell == board.player() => '+',
             Terrain::Goal if has_box => '*',
             Terrain::Goal => '.',

@@ -16,7 +16,7 @@ use self::settings::Metric;
 use super::notation::{MoveNotation, NumberedMove};
 use crate::base::text::COST;
 use crate::games::puzzle::{ActionSet, Moves, PlanKind, Position, Puzzle, Settings, Step};
-use board::{Board, Terrain};
+use board::Board;
 use rules::SokobanPosition;
 
 pub(super) struct Sokoban;
@@ -60,9 +60,6 @@ impl Puzzle for SokobanPuzzle {
 
     /// Whether the player's path meets a wall.
     fn plainly_fails(&self, steps: &[Step]) -> bool {
-        let (size, terrain) = (self.board.size(), self.board.terrain());
-        let walk =
-            |cell, step: &Step| size.neighbour(cell, step.direction()?).filter(|&to| terrain[to] != Terrain::Wall);
-        steps.iter().try_fold(self.board.player(), walk).is_none()
+        steps.iter().try_fold(self.board.player(), |cell, step| self.board.floor(cell, step.direction()?)).is_none()
     }
 }

@@ -94,11 +94,6 @@ impl Position for TilesPosition<'_> {
         Violation::new(format!("{} out of place", counted(self.misplaced, "tile")), self.misplaced_cells())
     }
 
-    /// Every move can be taken back, so no move loses the game.
-    fn dead_end(&self) -> Option<Violation> {
-        None
-    }
-
     fn legal_steps(&self) -> Vec<Step> {
         Direction::ALL.into_iter().map(Step::going).filter(|&step| self.mover(step).is_ok()).collect()
     }

@@ -7,6 +7,7 @@ use super::sample::{KnownPlan, sample};
 use crate::assignment::Count;
 use crate::base::text::quoted;
 use crate::games::puzzle::{BestFirst, Edge, HeuristicKind, Node, Puzzle, ROOT, Space, StateGraph, as_float};
+use crate::report::digest_of;
 use crate::report::search_checks::{Coverage, HeuristicObservation, ReferenceSeries, Witness, WitnessState};
 
 /// Every reachable state is checked where there are at most this many.
@@ -31,8 +32,8 @@ pub(crate) struct DistanceTable<'a> {
 }
 
 impl<'a> DistanceTable<'a> {
-    /// `solve` is called only if the space is too large to list. `None` if the game has no state space.
-    pub(crate) fn new(puzzle: &'a dyn Puzzle, solve: impl FnOnce() -> Option<KnownPlan>) -> Option<Self> {
+    /// `solve` is called only if the space is too large to list.
+    pub(crate) fn new(puzzle: &'a dyn Puzzle, solve: impl FnOnce() -> Option<KnownPlan>) -> Self {
         Self::of_size(puzzle, solve, MAX_LISTED, SAMPLE)
     }
 
@@ -41,7 +42,7 @@ impl<'a> DistanceTable<'a> {
         solve: impl FnOnce() -> Option<KnownPlan>,
         most_listed: usize,
         sample_size: usize,
-    ) -> Option<Self> {
+    ) -> Self {
         let boxed = puzzle.state_space();
         let space = &*boxed;
         let (mut graph, mut optimal) = (StateGraph::new(space), Vec::new());
@@ -72,7 +73,7 @@ impl<'a> DistanceTable<'a> {
         let references = references.collect();
         let lines = graph.nodes().map(|node| space.line(graph.states.state(node)) + "\n").collect();
         let coverage = if is_whole { Coverage::All } else { Coverage::Sample };
-        Some(Self { puzzle, space: boxed, graph, coverage, distances, is_exact, columns, references, lines })
+        Self { puzzle, space: boxed, graph, coverage, distances, is_exact, columns, references, lines }
     }
 
     /// The states to estimate, one a line.
@@ -124,7 +125,7 @@ impl<'a> DistanceTable<'a> {
             overestimate,
             inconsistency,
             expanded: None,
-            digest: Some(blake3::hash(estimates.join("\n").as_bytes()).to_hex()[..12].to_owned()),
+            digest: Some(digest_of(&estimates.join("\n"))),
             plot: self.columns.plot(&values, &self.references, is_whole),
         }
     }

@@ -34,7 +34,7 @@ pub(crate) fn levels() -> Vec<Arc<Level>> {
 }
 
 fn whole(level: &Level) -> DistanceTable<'_> {
-    DistanceTable::new(&*level.puzzle, || panic!("a small level needs no solver")).unwrap()
+    DistanceTable::new(&*level.puzzle, || panic!("a small level needs no solver"))
 }
 
 fn space(level: &Level) -> Box<dyn Space> {
@@ -133,7 +133,7 @@ fn a_sample_never_understates_a_distance_and_is_right_where_it_says_so() {
     for level in levels() {
         let all = whole(&level);
         let plan = || optimal_plan(&all).map(|plan| (plan, true));
-        let sample = DistanceTable::of_size(&*level.puzzle, plan, 10, 150).unwrap();
+        let sample = DistanceTable::of_size(&*level.puzzle, plan, 10, 150);
         assert_eq!(sample.check(&estimates(&sample, |_, _| Some(0))).coverage, Coverage::Sample);
         for node in sample.graph.nodes() {
             let truth = all.distances[all.graph.states.find(sample.graph.states.state(node)).unwrap() as usize];
@@ -154,7 +154,7 @@ fn a_count_in_batches_is_that_of_a_search_that_knew_every_estimate() {
     let mut batches = 0;
     for level in levels() {
         let (all, space) = (whole(&level), space(&level));
-        let sample = DistanceTable::of_size(&*level.puzzle, || None, 2, 3).unwrap();
+        let sample = DistanceTable::of_size(&*level.puzzle, || None, 2, 3);
         let given = estimates(&all, |_, node| all.distances[node].map(|distance| distance / 3));
         let ask = |lines: &str| -> Vec<String> {
             let place =

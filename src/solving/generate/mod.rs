@@ -117,19 +117,17 @@ impl<'a> LevelMaker<'a> {
             let Ok(Some(draft)) = self.generator.draft(slot.optimum.as_ref(), &mut context) else {
                 continue;
             };
-            let (LevelDraft::ToProve(text) | LevelDraft::Solvable(text)) = &draft;
+            let (LevelDraft::ToProve(text, _) | LevelDraft::Solvable(text)) = &draft;
             let level = self.read(text)?;
             if taken.contains(&level.hash) || level.puzzle.start().is_solved() {
                 continue;
             }
             let bounds = match draft {
                 LevelDraft::Solvable(_) => None,
-                LevelDraft::ToProve(_) => {
-                    match context.solve(self.generator.proof_nodes(), |budget| level.puzzle.solve(budget)) {
-                        Ok(SearchResult::Open { .. }) | Err(_) => continue,
-                        Ok(outcome) => Some(confirm(&level, outcome).map_err(|fault| bug(&fault))?.bounds),
-                    }
-                }
+                LevelDraft::ToProve(_, nodes) => match context.solve(nodes, |budget| level.puzzle.solve(budget)) {
+                    Ok(SearchResult::Open { .. }) | Err(_) => continue,
+                    Ok(outcome) => Some(confirm(&level, outcome).map_err(|fault| bug(&fault))?.bounds),
+                },
             };
             let fits = match bounds {
                 None => slot.optimum.is_none() && !self.request.unsolvable,

@@ -17,7 +17,7 @@ struct Game {
 
 const MOVES: &[&str] = &["Up", "Down", "Left", "Right"];
 
-const GAMES: [Game; 4] = [
+const GAMES: [Game; 5] = [
     Game {
         file: "level1.xsb",
         board: "#######\n#.    #\n# $ $ #\n#  @ .#\n#######\n",
@@ -41,6 +41,12 @@ const GAMES: [Game; 4] = [
         board: "#####\n#S..#\n###.#\n#...#\n#.###\n#..G#\n#####\n",
         plan: &["Right", "Right", "Down", "Down", "Left", "Left", "Down", "Down", "Right", "Right"],
         spare_steps: MOVES,
+    },
+    Game {
+        file: "level1.graph",
+        board: "start: Ash\ngoal: Fen\nAsh Birch 2\nAsh Cove 7\nBirch Cove 1\nCove Dale 3\nDale Elm 1\nElm Fen 2\nDale Fen 9\n",
+        plan: &["Birch", "Cove", "Dale", "Elm", "Fen"],
+        spare_steps: &["Ash", "Birch", "Cove", "Dale", "Elm", "Fen"],
     },
 ];
 
@@ -122,7 +128,8 @@ const JUNK: [&str; 24] = [
     "Nodes: 12",
     "#",
     "//",
-    "# note",
+    // A comment in words takes the rest of its line, so steps there would be no part of the plan.
+    "# note\n",
     ";",
     "<",
     ">",

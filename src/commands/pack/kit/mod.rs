@@ -23,7 +23,7 @@ use crate::assignment::{Assignment, Boards, KitFiles, Level, Lock, Reveal, Spec,
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::source::Source;
-use crate::base::text::{closest, quoted};
+use crate::base::text::{did_you_mean, quoted};
 use crate::checker;
 use crate::commands::{Context, generate};
 use crate::games::puzzle::Controls;
@@ -193,8 +193,7 @@ fn own_board<'a>(task: &'a Task, student: Option<&str>, spec: &Path) -> Result<P
         (Boards::Personal(levels), Some(student)) => {
             let level = levels.get(student).ok_or_else(|| {
                 let message = format!("{} has no board for {}", quoted(student), task.level_id);
-                let guess = closest(student, levels.keys().map(String::as_str));
-                let help = guess.map(|guess| format!("did you mean `{guess}`?"));
+                let help = did_you_mean(student, levels.keys().map(String::as_str));
                 Diagnostic { help, ..Diagnostic::about(spec, message) }
             })?;
             Ok(Packed { task, boards: vec![(None, &**level)], earlier: Vec::new() })

@@ -4,8 +4,6 @@
 //! leads further away. For a unique solution, walls are added beside the bulbs that simple
 //! deduction cannot find, and then the clues that uniqueness does not need are taken out.
 
-use std::ops::RangeInclusive;
-
 use super::board::{Board, Square, check_size};
 use super::deduction::{forced_bulbs, sight};
 use super::{formats, solver};
@@ -13,7 +11,7 @@ use crate::base::grid::Size;
 use crate::base::resources::{Meter, Stop};
 use crate::base::sorting::Sorting;
 use crate::games::puzzle::SearchResult;
-use crate::games::puzzle::{Generator, GeneratorContext, LevelDraft, LevelRequest};
+use crate::games::puzzle::{Costs, Generator, GeneratorContext, LevelDraft, LevelRequest};
 
 const PROOF_NODES: u64 = 2_000_000;
 const UNIQUENESS_NODES: u64 = 20_000;
@@ -36,15 +34,7 @@ pub(super) fn new(request: &LevelRequest) -> Result<Box<dyn Generator>, String> 
 }
 
 impl Generator for AkariGenerator {
-    fn proof_nodes(&self) -> u64 {
-        PROOF_NODES
-    }
-
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<LevelDraft>, Stop> {
+    fn draft(&self, optimum: Option<&Costs>, context: &mut GeneratorContext) -> Result<Option<LevelDraft>, Stop> {
         let area = self.size.area();
         let mut plan = Layout { size: self.size, squares: vec![Square::White; area], is_bulb: vec![false; area] };
         let walls = area * (if self.unique { 14 } else { 18 } + context.random.below(12)) / 100;
@@ -60,7 +50,7 @@ impl Generator for AkariGenerator {
                 if self.unique {
                     changed.thin_clues(context);
                 }
-                return Ok(changed.board().map(|board| LevelDraft::ToProve(formats::write_grid(&board))));
+                return Ok(changed.board().map(|board| LevelDraft::ToProve(formats::write_grid(&board), PROOF_NODES)));
             }
             if nearest.is_none_or(|nearest| miss <= nearest) {
                 (plan, nearest) = (changed, Some(miss));

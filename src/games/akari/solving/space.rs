@@ -8,23 +8,6 @@ use crate::base::grid::Size;
 use crate::games::puzzle::HeuristicKind::{Admissible, CanOverestimate};
 use crate::games::puzzle::{Estimator, Heuristic, Space, Step};
 
-/// R and C are the numbers of rows and of columns that still have a dark cell.
-#[derive(Clone, Copy)]
-pub(super) enum Rule {
-    /// The dark cells divided by the greater of R and C, rounded down.
-    A,
-    /// The sum of the clues less the bulbs, and at least 0.
-    B,
-    /// The bulbs that the clues still lack.
-    C,
-    /// The board's shorter side plus 1, less the bulbs unless they are more.
-    D,
-    /// The lesser of R and C, less the bulbs unless they are more.
-    E,
-    /// Dark cells, taken in order, no two of which one new bulb could light. Each needs its own.
-    Apart,
-}
-
 pub(super) struct AkariSpace {
     board: Board,
     /// Each clue's cell and number.
@@ -70,38 +53,54 @@ impl AkariSpace {
         self.clues.iter().map(|&(cell, wanted)| wanted - self.bulbs_beside(bulbs, cell)).sum()
     }
 
-    /// R and C.
+    /// The fewer and the more of the rows, and of the columns, that still have a dark cell.
     fn dark_lines(&self, dark: &[u16]) -> (usize, usize) {
         let [mut rows, mut cols] = [[0; Size::MAX_SIDE / 16]; 2];
         for (row, col) in self.members(dark).map(|cell| self.board.size().row_col(cell)) {
             put(&mut rows, row, true);
             put(&mut cols, col, true);
         }
-        (count(&rows), count(&cols))
+        (count(&rows).min(count(&cols)), count(&rows).max(count(&cols)))
     }
 
-    fn apart(&self, dark: &[u16], claimed: &mut [u16]) -> usize {
-        claimed.fill(0);
-        let mut chosen = 0;
+    /// Dark cells, taken in order, no two of which one new bulb could light. Each needs its own.
+    fn apart(&self, dark: &[u16]) -> usize {
+        let (mut claimed, mut chosen) = (vec![0; self.words], 0);
         for cell in self.members(dark) {
             let lighters = || self.sight(cell).filter(|&seen| has(dark, seen));
-            if !lighters().any(|seen| has(claimed, seen)) {
-                lighters().for_each(|seen| put(claimed, seen, true));
+            if !lighters().any(|seen| has(&claimed, seen)) {
+                lighters().for_each(|seen| put(&mut claimed, seen, true));
                 chosen += 1;
             }
         }
         chosen
     }
+
+    fn clue_sum(&self) -> usize {
+        self.clues.iter().map(|&(_, wanted)| wanted).sum()
+    }
+
+    fn shorter_side(&self) -> usize {
+        self.board.size().rows.min(self.board.size().cols)
+    }
 }
 
+/// A figure less the bulbs, unless they are more.
+fn less(figure: usize, bulbs: &[u16]) -> usize {
+    figure.checked_sub(count(bulbs)).unwrap_or(figure)
+}
+
+/// An estimate from the bulbs and the dark cells.
+type Rule = fn(&AkariSpace, &[u16], &[u16]) -> usize;
+
 const HEURISTICS: &[(Rule, Heuristic)] = &[
-    (Rule::A, Heuristic::new("a", CanOverestimate)),
-    (Rule::B, Heuristic::new("b", CanOverestimate)),
-    (Rule::C, Heuristic::new("c", CanOverestimate)),
-    (Rule::D, Heuristic::new("d", CanOverestimate)),
-    (Rule::E, Heuristic::new("e", CanOverestimate)),
+    (|space, _, dark| count(dark) / space.dark_lines(dark).1.max(1), Heuristic::new("a", CanOverestimate)),
+    (|space, bulbs, _| space.clue_sum().saturating_sub(count(bulbs)), Heuristic::new("b", CanOverestimate)),
+    (|space, bulbs, _| space.lacking(bulbs), Heuristic::new("c", CanOverestimate)),
+    (|space, bulbs, _| less(space.shorter_side() + 1, bulbs), Heuristic::new("d", CanOverestimate)),
+    (|space, bulbs, dark| less(space.dark_lines(dark).0, bulbs), Heuristic::new("e", CanOverestimate)),
     (
-        Rule::Apart,
+        |space, _, dark| space.apart(dark),
         Heuristic::new("apart", Admissible)
             .meaning("the size of a set of dark cells of which no two could share a bulb"),
     ),
@@ -141,29 +140,7 @@ impl Space for AkariSpace {
     }
 
     fn estimator_at(&self, place: usize) -> Estimator<'_> {
-        let rule = HEURISTICS[place].0;
-        let size = self.board.size();
-        let clue_sum: usize = self.clues.iter().map(|&(_, wanted)| wanted).sum();
-        let mut scratch = vec![0; self.words];
-        Box::new(move |state| {
-            let (bulbs, dark) = state.split_at(self.words);
-            let less_bulbs = |figure: usize| figure.checked_sub(count(bulbs)).unwrap_or(figure);
-            let estimate = match rule {
-                Rule::A => {
-                    let (rows, cols) = self.dark_lines(dark);
-                    count(dark) / rows.max(cols).max(1)
-                }
-                Rule::B => clue_sum.saturating_sub(count(bulbs)),
-                Rule::C => self.lacking(bulbs),
-                Rule::D => less_bulbs(size.rows.min(size.cols) + 1),
-                Rule::E => {
-                    let (rows, cols) = self.dark_lines(dark);
-                    less_bulbs(rows.min(cols))
-                }
-                Rule::Apart => self.apart(dark, &mut scratch),
-            };
-            Some(estimate as u64)
-        })
+        Box::new(move |state| Some(HEURISTICS[place].0(self, &state[..self.words], &state[self.words..]) as u64))
     }
 
     /// The row and column of each bulb.

@@ -1,14 +1,14 @@
 //! Mazes by randomised depth-first search, with some walls taken out so that there is a choice of ways.
 
-use std::ops::RangeInclusive;
-
 use super::super::Board;
 use super::super::reader::{MAX_GOALS, MAX_SIDE};
 use super::super::routes::Routes;
 use super::super::settings::Weights;
 use crate::base::grid::{Direction, Size};
 use crate::base::resources::Stop;
-use crate::games::puzzle::{Generator, GeneratorContext, LevelDraft, LevelRequest};
+use crate::games::puzzle::{Costs, Generator, GeneratorContext, LevelDraft, LevelRequest};
+
+const PROOF_NODES: u64 = 20_000_000;
 
 struct Mazes {
     size: Size,
@@ -65,11 +65,7 @@ impl Mazes {
 }
 
 impl Generator for Mazes {
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<LevelDraft>, Stop> {
+    fn draft(&self, optimum: Option<&Costs>, context: &mut GeneratorContext) -> Result<Option<LevelDraft>, Stop> {
         let (size, start) = (self.size, self.size.cell(1, 1));
         context.meter.spend(size.area() as u64)?;
         let mut cells = self.carve(start, context);
@@ -94,10 +90,9 @@ impl Generator for Mazes {
         size.neighbours(goals[0]).filter(|_| self.is_unsolvable).for_each(|cell| cells[cell] = '#');
         goals.into_iter().for_each(|goal| cells[goal] = 'G');
         cells[start] = 'S';
-        Ok(Some(LevelDraft::ToProve(cells.chunks(size.cols).flat_map(|row| row.iter().chain(&['\n'])).collect())))
-    }
-
-    fn proof_nodes(&self) -> u64 {
-        20_000_000
+        Ok(Some(LevelDraft::ToProve(
+            cells.chunks(size.cols).flat_map(|row| row.iter().chain(&['\n'])).collect(),
+            PROOF_NODES,
+        )))
     }
 }

@@ -22,6 +22,14 @@ pub(crate) fn as_float(estimate: Option<u64>) -> f64 {
     estimate.map_or(f64::INFINITY, |estimate| estimate as f64)
 }
 
+#[derive(Clone, Copy, Default)]
+struct Status {
+    estimate: f64,
+    /// A node is on the frontier once for each time that it became cheaper, and only the first to come off counts.
+    is_waiting: bool,
+    was_expanded: bool,
+}
+
 /// Ties go to the lower estimate, then to the older state.
 ///
 /// A* reopens a state when it finds a cheaper way there, so it is optimal under any admissible
@@ -30,10 +38,9 @@ pub(crate) struct BestFirst<'a> {
     space: &'a dyn Space,
     priority: Priority,
     pub(crate) reached: Reached,
-    /// Each node's estimate, and whether it has been expanded.
-    nodes: Vec<(f64, bool)>,
-    /// The bits of f and of h, which order as the numbers do since none is negative; the node; and g.
-    frontier: BinaryHeap<Reverse<(u64, u64, Node, u64)>>,
+    nodes: Vec<Status>,
+    /// The bits of f and of h, which order as the numbers do since none is negative, and then the node.
+    frontier: BinaryHeap<Reverse<u128>>,
     /// How many distinct states have been expanded.
     pub(crate) expanded: u64,
     /// Room for a state, its child and its actions, so that no expansion allocates.
@@ -42,7 +49,8 @@ pub(crate) struct BestFirst<'a> {
 
 impl<'a> BestFirst<'a> {
     pub(crate) fn new(space: &'a dyn Space, priority: Priority, start: &[u16], estimate: f64) -> Self {
-        let (reached, nodes, frontier) = (Reached::new(start), vec![(estimate, false)], BinaryHeap::new());
+        let (reached, nodes, frontier) =
+            (Reached::new(start), vec![Status { estimate, ..Status::default() }], BinaryHeap::new());
         let scratch = (start.to_vec(), start.to_vec(), Vec::new());
         let mut search = Self { space, priority, reached, nodes, frontier, expanded: 0, scratch };
         search.push(ROOT);
@@ -54,20 +62,22 @@ impl<'a> BestFirst<'a> {
     }
 
     fn push(&mut self, node: Node) {
-        let (cost, estimate) = (self.reached.links[node as usize].cost, self.nodes[node as usize].0);
+        let (cost, estimate) = (self.reached.links[node as usize].cost, self.nodes[node as usize].estimate);
         let estimate = if estimate > 0.0 { estimate } else { 0.0 };
         let total = if self.priority == Priority::Estimate { estimate } else { cost as f64 + estimate };
         if estimate.is_finite() {
-            self.frontier.push(Reverse((total.to_bits(), estimate.to_bits(), node, cost)));
+            let tie = u64::from((estimate as f32).to_bits()) << 32 | u64::from(node);
+            self.frontier.push(Reverse(u128::from(total.to_bits()) << 64 | u128::from(tie)));
+            self.nodes[node as usize].is_waiting = true;
         }
     }
 
     /// The next node, and its priority.
     pub(crate) fn pop(&mut self) -> Option<(Node, f64)> {
         loop {
-            let Reverse((total, _, node, cost)) = self.frontier.pop()?;
-            if cost == self.reached.links[node as usize].cost {
-                return Some((node, f64::from_bits(total)));
+            let Reverse(entry) = self.frontier.pop()?;
+            if std::mem::take(&mut self.nodes[entry as Node as usize].is_waiting) {
+                return Some((entry as Node, f64::from_bits((entry >> 64) as u64)));
             }
         }
     }
@@ -99,9 +109,8 @@ impl<'a> BestFirst<'a> {
     ) -> Result<(), Stop> {
         let (mut state, mut child, mut actions) = std::mem::take(&mut self.scratch);
         state.copy_from_slice(self.reached.state(node));
-        let ((own, was_expanded), base) = (self.nodes[node as usize], self.reached.links[node as usize].cost);
-        self.nodes[node as usize].1 = true;
-        self.expanded += u64::from(!was_expanded);
+        let (own, base) = (self.nodes[node as usize].estimate, self.reached.links[node as usize].cost);
+        self.expanded += u64::from(!std::mem::replace(&mut self.nodes[node as usize].was_expanded, true));
         actions.clear();
         self.space.actions(&state, &mut actions);
         for &action in &actions {
@@ -109,14 +118,14 @@ impl<'a> BestFirst<'a> {
             let link = Link { from: Some((node, action)), cost: base + self.space.apply(&mut child, action) };
             let (next, is_new) = self.reached.enter(&child, link)?;
             if is_new {
-                self.nodes.push((estimate(&child, (&state, own)), false));
+                self.nodes.push(Status { estimate: estimate(&child, (&state, own)), ..Status::default() });
             }
             let known = &mut self.reached.links[next as usize];
             if is_new || (self.priority == Priority::CostPlusEstimate && link.cost < known.cost) {
                 *known = link;
                 self.push(next);
             }
-            watch(self, self.nodes[next as usize].0.is_finite())?;
+            watch(self, self.nodes[next as usize].estimate.is_finite())?;
         }
         self.scratch = (state, child, actions);
         Ok(())

@@ -8,11 +8,13 @@ use crate::base::random::Random;
 use crate::base::resources::{Budget, Meter, Resources, Stop};
 use crate::games::puzzle::Settings;
 
+pub(crate) type Costs = RangeInclusive<u64>;
+
 /// The kind of level that is wanted. A game fills the gaps with sizes that suit a course.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LevelRequest {
     pub(crate) size: Option<Size>,
-    pub(crate) optimum: Option<RangeInclusive<u64>>,
+    pub(crate) optimum: Option<Costs>,
     pub(crate) boxes: Option<usize>,
     pub(crate) goals: Option<usize>,
     pub(crate) unique: bool,
@@ -44,20 +46,13 @@ pub(crate) trait Generator: Sync {
     ///
     /// # Errors
     /// The context's allowance is spent.
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<LevelDraft>, Stop>;
-
-    /// The nodes that the game's solver gets for one proof.
-    fn proof_nodes(&self) -> u64;
+    fn draft(&self, optimum: Option<&Costs>, context: &mut GeneratorContext) -> Result<Option<LevelDraft>, Stop>;
 }
 
 /// A level file, in the format of the game's first extension.
 pub(crate) enum LevelDraft {
-    /// To be kept only if the solver settles it.
-    ToProve(String),
+    /// To be kept only if the solver settles it within so many nodes.
+    ToProve(String, u64),
     /// Solvable by construction, and kept without a search for its optimum.
     Solvable(String),
 }

@@ -7,12 +7,16 @@ use crate::games::puzzle::{Estimator, Space, Step};
 /// The actions that solve the level, or `None` if the whole space holds no solution.
 pub(crate) type Found = Result<Option<Vec<Step>>, Stop>;
 
+type Observer<'a> = &'a mut dyn FnMut(&[u16]);
+
 pub(crate) struct Search<'a> {
     pub(crate) space: &'a dyn Space,
     estimate: Estimator<'a>,
     pub(crate) work: Work,
     /// The priority of the latest node that a best-first search took.
     latest: f64,
+    /// Is told of each expansion.
+    pub(crate) on_expansion: Option<Observer<'a>>,
 }
 
 /// What a search has done, and what it may do.
@@ -45,9 +49,8 @@ impl Work {
         self.counts.peak_frontier = self.counts.peak_frontier.max(waiting as u64);
         let bytes = stored.saturating_mul(2 * self.width + OVERHEAD_BYTES);
         if bytes > self.leased_bytes {
-            let more = (bytes - self.leased_bytes).max(CHUNK_BYTES);
-            self.lease.grow(more)?;
-            self.leased_bytes += more;
+            self.leased_bytes = bytes.max(self.leased_bytes + CHUNK_BYTES);
+            self.lease.resize(self.leased_bytes)?;
         }
         Ok(())
     }
@@ -64,7 +67,7 @@ impl<'a> Search<'a> {
             lease: budget.resources.memory.lease(),
             leased_bytes: 0,
         };
-        Self { space, estimate, work, latest: 0.0 }
+        Self { space, estimate, work, latest: 0.0, on_expansion: None }
     }
 
     /// Counts a new node and gives its estimate, unless the heuristic discards it.
@@ -86,8 +89,13 @@ impl<'a> Search<'a> {
         Ok(self.generate(child)?.map(|estimate| (cost, estimate)))
     }
 
-    pub(crate) fn expand(&mut self, state: &[u16], actions: &mut Vec<Step>) {
+    fn count_expansion(&mut self, state: &[u16]) {
         self.work.counts.expanded += 1;
+        self.on_expansion.iter_mut().for_each(|observe| observe(state));
+    }
+
+    pub(crate) fn expand(&mut self, state: &[u16], actions: &mut Vec<Step>) {
+        self.count_expansion(state);
         actions.clear();
         self.space.actions(state, actions);
     }
@@ -102,7 +110,7 @@ impl<'a> Search<'a> {
             if search.is_goal(node) {
                 return Ok(Some(search.reached.actions_to(node)));
             }
-            self.work.counts.expanded += 1;
+            self.count_expansion(search.reached.state(node));
             search.expand_watched(node, &mut |child, _| as_float((self.estimate)(child)), |search, is_kept| {
                 self.work.generate(is_kept)?;
                 self.work.record_size(search.waiting(), search.stored())

@@ -27,7 +27,14 @@ pub(crate) trait Oracle: Send + Sync {
     fn cheapest_finish(&self, steps: &[Step]) -> Option<Vec<Step>>;
 
     /// The whole optimal plan that follows `steps` the longest (for marks: that shares the most).
-    fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>>;
+    fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>> {
+        let (mut kept, mut too_many) = (0, steps.len() + 1);
+        while too_many - kept > 1 {
+            let middle = kept.midpoint(too_many);
+            *(if self.on_optimal_course(&steps[..middle])? { &mut kept } else { &mut too_many }) = middle;
+        }
+        Some([&steps[..kept], &self.cheapest_finish(&steps[..kept])?].concat())
+    }
 
     /// How many optimal plans there are, or `cap` if there are at least that many.
     ///

@@ -67,7 +67,7 @@ impl Reached {
 
     fn slot_of(&self, state: &[u16]) -> usize {
         let mut slot = (hash_state(state) >> (u64::BITS - self.slots.len().ilog2())) as usize;
-        while self.slots[slot] != VACANT && self.state(self.slots[slot]) != state {
+        while self.slots[slot] != VACANT && !self.state(self.slots[slot]).iter().eq(state) {
             slot = (slot + 1) & (self.slots.len() - 1);
         }
         slot

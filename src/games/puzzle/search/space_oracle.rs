@@ -102,15 +102,6 @@ impl Oracle for SpaceOracle {
         Some(plan)
     }
 
-    fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>> {
-        let (mut kept, mut too_many) = (0, steps.len() + 1);
-        while too_many - kept > 1 {
-            let middle = kept.midpoint(too_many);
-            *(if self.on_optimal_course(&steps[..middle])? { &mut kept } else { &mut too_many }) = middle;
-        }
-        Some([&steps[..kept], &self.cheapest_finish(&steps[..kept])?].concat())
-    }
-
     /// Counts the ways to each state, the farthest from a goal first. A free step would upset that order.
     fn count_optimal(&self, cap: u64) -> Option<u64> {
         let (start, mut total, mut has_free_step) = (self.space.start(), 0, false);

@@ -9,7 +9,7 @@ pub(super) fn of(board: &Board) -> Facts {
     let size = board.size();
     let inside = size.flood([board.player()], |_, cell| board.terrain()[cell] != Terrain::Wall);
     let floor: Vec<usize> = (0..size.area()).filter(|&cell| inside[cell]).collect();
-    let live = dead_ends::live_squares(board);
+    let live = board.live_squares();
     let dead: Vec<usize> =
         floor.iter().copied().filter(|&cell| !live[cell] && board.terrain()[cell].bears_box()).collect();
     let places: Vec<Vec<usize>> = dead.iter().map(|&cell| <[usize; 2]>::from(size.row_col(cell)).to_vec()).collect();
@@ -28,7 +28,7 @@ pub(super) fn of(board: &Board) -> Facts {
         let text = format!("{}, in reading order", listed(weights, 20));
         measures.push(Measure::worded("box_weights", weights, text));
     }
-    let fragile = board.terrain().iter().filter(|&&ground| ground == Terrain::Fragile).count();
+    let fragile = board.cells_of(Terrain::Fragile).count();
     for (key, count) in [("spare_goals", board.spare_goals()), ("fragile_cells", fragile)] {
         measures.extend((count > 0).then(|| Measure::count(key, count)));
     }

@@ -4,17 +4,15 @@
 //! to another. Where depths are not optima (after a cut, or with weights or spare goals), the solver
 //! finds the true optimum, and the start moves along its plan until the cost is in range.
 
-use std::ops::RangeInclusive;
-
 use super::board::{Board, Setup, Terrain};
 use super::pull_search::{MAX_BOXES, PullSearch, PulledPosition};
 use super::rules::SokobanPosition;
-use super::{dead_ends, rooms, solver};
+use super::{rooms, solver};
 use crate::base::grid::Size;
 use crate::base::resources::Stop;
 use crate::base::text::counted;
 use crate::games::puzzle::{
-    Generator, GeneratorContext, Ground, LevelDraft, LevelRequest, Position, SearchResult, Step,
+    Costs, Generator, GeneratorContext, Ground, LevelDraft, LevelRequest, Position, SearchResult, Step,
 };
 use crate::games::sokoban::settings::{Metric, SpareGoals, Weights};
 
@@ -90,15 +88,7 @@ fn total(weights: &[u16]) -> u64 {
 }
 
 impl Generator for SokobanGenerator {
-    fn proof_nodes(&self) -> u64 {
-        PROOF_NODES
-    }
-
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<LevelDraft>, Stop> {
+    fn draft(&self, optimum: Option<&Costs>, context: &mut GeneratorContext) -> Result<Option<LevelDraft>, Stop> {
         let Some(room) = rooms::solved(self.size, self.boxes, context) else { return Ok(None) };
         let (per_box, step_cost) = (if self.metric == Metric::Moves { 20 } else { 6 }, self.step_cost());
         let (least, target) = match optimum {
@@ -133,7 +123,7 @@ impl Generator for SokobanGenerator {
             }
         }
         let is_all_off_goal = position.shortfall().cells.len() == self.boxes;
-        Ok(is_all_off_goal.then(|| LevelDraft::ToProve(self.text(&position))))
+        Ok(is_all_off_goal.then(|| LevelDraft::ToProve(self.text(&position), PROOF_NODES)))
     }
 }
 
@@ -152,7 +142,7 @@ impl SokobanGenerator {
         let boxes: Vec<usize> = candidate.boxes[..self.boxes].iter().copied().map(usize::from).collect();
         let mut terrain = room.terrain().to_vec();
         if self.has_spare_goals {
-            let live = dead_ends::live_squares(room);
+            let live = room.live_squares();
             let is_free = |cell: &usize| live[*cell] && terrain[*cell] == Terrain::Floor && !boxes.contains(cell);
             let free: Vec<usize> = (0..terrain.len()).filter(is_free).collect();
             for _ in 0..context.between(1, 2) {

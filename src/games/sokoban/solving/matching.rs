@@ -5,19 +5,15 @@
 //! (a pair costs its pushes times the cost of pushing that box), with spare goals (some stay
 //! unpaired), and with fragile floor (no way leads a box over it).
 
-use std::collections::VecDeque;
-
 use super::board::{Board, Terrain};
 use super::solver::assign;
-use crate::base::grid::Direction;
 
-const NO_WAY: u32 = u32::MAX;
 /// Past this, one estimate would take seconds.
 const MAX_GOALS: usize = 256;
 
 pub(super) struct MatchingEstimator {
     /// For each goal, the pushes that bring a lone box there from each cell.
-    pushes: Vec<Vec<u32>>,
+    pushes: Vec<Vec<Option<u32>>>,
     /// For each box.
     push_costs: Vec<i64>,
 }
@@ -25,27 +21,9 @@ pub(super) struct MatchingEstimator {
 impl MatchingEstimator {
     /// `None` if there are too many goals.
     pub(super) fn new(board: &Board, push_costs: &[u64]) -> Option<Self> {
-        let (size, terrain) = (board.size(), board.terrain());
-        let pulled_from = |goal: usize| {
-            let mut pushes = vec![NO_WAY; board.size().area()];
-            pushes[goal] = 0;
-            let mut queue = VecDeque::from([goal]);
-            while let Some(cell) = queue.pop_front() {
-                for way in Direction::ALL {
-                    if let Some(next) = size.neighbour(cell, way).filter(|&next| terrain[next].bears_box())
-                        && size.neighbour(next, way).is_some_and(|player| terrain[player] != Terrain::Wall)
-                        && pushes[next] == NO_WAY
-                    {
-                        pushes[next] = pushes[cell] + 1;
-                        queue.push_back(next);
-                    }
-                }
-            }
-            pushes
-        };
-        let goals: Vec<usize> = (0..size.area()).filter(|&cell| terrain[cell] == Terrain::Goal).collect();
+        let goals: Vec<usize> = board.cells_of(Terrain::Goal).collect();
         (goals.len() <= MAX_GOALS).then(|| Self {
-            pushes: goals.into_iter().map(pulled_from).collect(),
+            pushes: goals.into_iter().map(|goal| board.lone_pushes([goal])).collect(),
             push_costs: push_costs.iter().map(|&cost| cost as i64).collect(),
         })
     }
@@ -54,8 +32,7 @@ impl MatchingEstimator {
     pub(super) fn cheapest(&self, boxes: &[u16]) -> Option<u64> {
         let counts = (boxes.len(), self.pushes.len());
         let cost = |index: usize, goal: usize| {
-            let pushes = self.pushes[goal][usize::from(boxes[index])];
-            (pushes != NO_WAY).then(|| i64::from(pushes) * self.push_costs[index])
+            Some(i64::from(self.pushes[goal][usize::from(boxes[index])]?) * self.push_costs[index])
         };
         Some(match self.pushes.len() {
             0..=8 => assign::<_, 8>(counts, cost)?.0,

@@ -6,30 +6,12 @@
 //! Under `moves` an action is one step. Under `pushes` it is a walk and a push, and the player is
 //! kept on the first cell within walking reach, so that states differ only where it matters.
 
-use std::collections::{HashMap, VecDeque};
-
 use super::board::{Board, Terrain};
-use super::dead_ends::live_squares;
 use super::matching::MatchingEstimator;
 use crate::base::grid::Direction;
 use crate::games::puzzle::HeuristicKind::{Admissible, Pruning};
 use crate::games::puzzle::{Estimator, GridStep, Heuristic, Space, Step};
 use crate::games::sokoban::settings::Metric;
-
-/// All four hold under weights, spare goals and fragile floor.
-#[derive(Clone, Copy)]
-pub(super) enum Rule {
-    /// No box leaves a corner, so one there must be on a goal, however many goals there are. A corner
-    /// is a cell with no push out of it, so fragile floor counts as a wall for the box alone.
-    Corners,
-    /// The same for every square from which a lone box can reach no goal.
-    DeadSquares,
-    /// Each box's distance to its nearest goal, times the cost of pushing it. A step moves at most one
-    /// box one cell. Every box must reach some goal, and the distance ignores all obstacles.
-    Manhattan,
-    /// See [`MatchingEstimator`].
-    Matching,
-}
 
 /// The player steps off this cell in this direction.
 type Action = (u16, Direction);
@@ -52,12 +34,8 @@ pub(super) struct Exits(Vec<[Option<u16>; 4]>);
 
 impl Exits {
     pub(super) fn of(board: &Board) -> Self {
-        let floor = |cell, direction| {
-            let next = board.size().neighbour(cell, direction)?;
-            (board.terrain()[next] != Terrain::Wall).then_some(next as u16)
-        };
-        let cells = 0..board.size().area();
-        Self(cells.map(|cell| Direction::ALL.map(|direction| floor(cell, direction))).collect())
+        let exits = |cell| Direction::ALL.map(|direction| Some(board.floor(cell, direction)? as u16));
+        Self((0..board.size().area()).map(exits).collect())
     }
 
     pub(super) fn next(&self, cell: u16, direction: Direction) -> Option<u16> {
@@ -148,74 +126,58 @@ impl SokobanSpace {
         cost
     }
 
-    /// A shortest walk to `target`, which the player can reach.
-    fn walk(&self, state: &[u16], target: u16) -> Vec<Direction> {
-        let mut toward = HashMap::from([(target, None)]);
-        let mut queue = VecDeque::from([target]);
-        while let Some(cell) = queue.pop_front().filter(|&cell| cell != state[0]) {
-            for direction in Direction::ALL {
-                if let Some(next) = self.free(state, cell, direction) {
-                    toward.entry(next).or_insert_with(|| {
-                        queue.push_back(next);
-                        Some((cell, direction.opposite()))
-                    });
-                }
-            }
-        }
-        let onward = |cell: u16| toward.get(&cell).copied().flatten();
-        let way = std::iter::successors(onward(state[0]), |&(cell, _)| onward(cell));
-        way.map(|(_, direction)| direction).collect()
+    /// The sum over the boxes of the `pushes` that each needs from its cell, at their cost.
+    fn summing(&self, pushes: Vec<Option<u32>>) -> Estimator<'_> {
+        let cost = move |(&cell, cost): (&u16, &u64)| Some(u64::from(pushes[usize::from(cell)]?) * cost);
+        Box::new(move |state| state[1..].iter().zip(&self.push_costs).map(&cost).sum())
     }
 
-    /// The pushes that a box on each cell needs at least, or `None` if it is stuck there.
-    fn least_pushes(&self, rule: Rule) -> Vec<Option<u64>> {
-        let size = self.board.size();
-        let cells = (0..size.area()).map(|cell| cell as u16);
-        match rule {
-            Rule::Corners => {
-                let slides = |cell, way: Direction| {
-                    let has_room = self.exits.next(cell, way).is_some_and(|next| self.bears_box(next));
-                    has_room && self.exits.next(cell, way.opposite()).is_some()
-                };
-                let is_live = |cell| self.is_on_goal(cell) || Direction::ALL.into_iter().any(|way| slides(cell, way));
-                cells.map(|cell| is_live(cell).then_some(0)).collect()
-            }
-            Rule::DeadSquares => live_squares(&self.board).into_iter().map(|is_live| is_live.then_some(0)).collect(),
-            Rule::Manhattan | Rule::Matching => {
-                let mut queue: VecDeque<usize> = cells.filter(|&cell| self.is_on_goal(cell)).map(usize::from).collect();
-                let mut distances = vec![None; size.area()];
-                queue.iter().for_each(|&goal| distances[goal] = Some(0));
-                while let Some(cell) = queue.pop_front() {
-                    for next in size.neighbours(cell) {
-                        if distances[next].is_none() {
-                            distances[next] = distances[cell].map(|distance| distance + 1);
-                            queue.push_back(next);
-                        }
-                    }
-                }
-                distances
-            }
-        }
+    /// No box leaves a corner, so one there must be on a goal, however many goals there are. A corner
+    /// is a cell with no push out of it, so fragile floor counts as a wall for the box alone.
+    fn corners(&self) -> Estimator<'_> {
+        let slides = |cell, way: Direction| {
+            let has_room = self.exits.next(cell, way).is_some_and(|next| self.bears_box(next));
+            has_room && self.exits.next(cell, way.opposite()).is_some()
+        };
+        let is_live = |cell| self.is_on_goal(cell) || Direction::ALL.into_iter().any(|way| slides(cell, way));
+        self.summing((0..self.board.size().area()).map(|cell| is_live(cell as u16).then_some(0)).collect())
+    }
+
+    fn dead_squares(&self) -> Estimator<'_> {
+        self.summing(self.board.live_squares().into_iter().map(|is_live| is_live.then_some(0)).collect())
+    }
+
+    /// A step moves at most one box one cell. Every box must reach some goal, and the distance ignores all obstacles.
+    fn manhattan(&self) -> Estimator<'_> {
+        self.summing(self.board.size().distances(self.board.cells_of(Terrain::Goal), |_, _| true))
+    }
+
+    fn matching(&self) -> Estimator<'_> {
+        let Some(matching) = MatchingEstimator::new(&self.board, &self.push_costs) else { return self.manhattan() };
+        Box::new(move |state| matching.cheapest(&state[1..]))
     }
 }
 
+type Rule = fn(&SokobanSpace) -> Estimator<'_>;
+
+/// All four hold under weights, spare goals and fragile floor.
 const HEURISTICS: &[(Rule, Heuristic)] = &[
     (
-        Rule::Corners,
+        SokobanSpace::corners,
         Heuristic::new("corners", Pruning).meaning("infinite where a box is in a corner that is no goal, and else 0"),
     ),
     (
-        Rule::DeadSquares,
+        SokobanSpace::dead_squares,
         Heuristic::new("dead-squares", Pruning)
             .meaning("infinite where a box is on a cell from which it can reach no goal, and else 0"),
     ),
     (
-        Rule::Manhattan,
+        SokobanSpace::manhattan,
         Heuristic::new("manhattan", Admissible)
             .meaning("the sum of each box's distance from its nearest goal, in rows plus columns"),
     ),
     (
-        Rule::Matching,
+        SokobanSpace::matching,
         Heuristic::new("matching", Admissible)
             .meaning("the fewest pushes that take each box to a goal of its own, if no other box were in its way"),
     ),
@@ -258,25 +220,15 @@ impl Space for SokobanSpace {
     }
 
     fn estimator_at(&self, place: usize) -> Estimator<'_> {
-        let rule = HEURISTICS[place].0;
-        let pushes = self.least_pushes(rule);
-        let matching =
-            matches!(rule, Rule::Matching).then(|| MatchingEstimator::new(&self.board, &self.push_costs)).flatten();
-        Box::new(move |state| match &matching {
-            Some(matching) => matching.cheapest(&state[1..]),
-            None => state[1..]
-                .iter()
-                .zip(&self.push_costs)
-                .map(|(&cell, cost)| Some(pushes[usize::from(cell)]? * cost))
-                .sum(),
-        })
+        HEURISTICS[place].0(self)
     }
 
     fn plan(&self, actions: Vec<Step>) -> Vec<Step> {
         let (mut state, mut directions) = (self.placed.clone(), Vec::new());
         for action in actions {
             let (cell, direction) = self.decode(&state, action);
-            directions.extend(self.walk(&state, cell));
+            let walk = self.board.walk(state[0].into(), cell.into(), &|cell| state[1..].contains(&(cell as u16)));
+            directions.extend(walk.into_iter().flat_map(|(walk, _)| walk));
             directions.push(direction);
             self.step(&mut state, (cell, direction));
         }
@@ -295,12 +247,7 @@ impl Space for SokobanSpace {
 
     fn attributes(&self) -> serde_json::Value {
         let size = self.board.size();
-        let cells = |ground: Terrain| -> Vec<_> {
-            (0..size.area())
-                .filter(|&cell| self.board.terrain()[cell] == ground)
-                .map(|cell| size.row_col(cell))
-                .collect()
-        };
+        let cells = |ground| self.board.cells_of(ground).map(|cell| size.row_col(cell)).collect::<Vec<_>>();
         serde_json::json!({
             "game": "sokoban",
             "rows": size.rows,

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::TilesPuzzle;
 use super::board::{BLANK, Board};
-use super::measures::{self, blank_cell, cells_by_tile};
+use super::measures::{self, Bounds, blank_cell, cells_by_tile};
 use crate::base::text::{counted, listed, shortened};
 use crate::games::puzzle::{Facts, Measure, PlanNotation, Puzzle};
 
@@ -34,11 +34,12 @@ pub(super) fn of(puzzle: &TilesPuzzle) -> Facts {
         (row, col) if row % 2 == 1 => size.cell(row, size.cols - 1 - col),
         _ => place,
     };
+    let bounds = Bounds::in_moves(board);
     let mut measures = vec![
         Measure::unworded("goal", rows(goal)),
-        Measure::count("hamming", measures::hamming(size, start, goal)),
-        Measure::count("manhattan", measures::manhattan(size, start, goal)),
-        Measure::count("linear_conflict", measures::linear_conflict(size, start, goal)),
+        Measure::count("hamming", bounds.hamming(start)),
+        Measure::count("manhattan", bounds.manhattan(start)),
+        Measure::count("linear_conflict", bounds.linear_conflict(start)),
         Measure::count("inversions", inversions(board, |place| place)),
         Measure::count("snake_inversions", inversions(board, snake)),
         Measure::worded("cycles", cycles.clone(), spelled),
@@ -56,6 +57,7 @@ fn weighted(board: &Board) -> [Measure; 4] {
     let by_tile: Map<_, _> = weights.clone().map(|(tile, weight)| (tile.to_string(), weight.into())).collect();
     let dearer =
         weights.clone().filter(|&(_, weight)| weight > 1).map(|(tile, weight)| format!("tile {tile} costs {weight}"));
+    let bounds = Bounds::in_cost(board);
     let is_face = weights.clone().all(|(tile, weight)| tile == weight);
     [
         Measure::worded(
@@ -63,9 +65,9 @@ fn weighted(board: &Board) -> [Measure; 4] {
             by_tile,
             if is_face { "each tile costs its number".to_owned() } else { listed(dearer, 8) },
         ),
-        Measure::count("weighted_hamming", measures::weighted_hamming(board, board.start())),
-        Measure::count("weighted_manhattan", measures::weighted_manhattan(board, board.start())),
-        Measure::count("weighted_linear_conflict", measures::weighted_linear_conflict(board, board.start())),
+        Measure::count("weighted_hamming", bounds.hamming(board.start())),
+        Measure::count("weighted_manhattan", bounds.manhattan(board.start())),
+        Measure::count("weighted_linear_conflict", bounds.linear_conflict(board.start())),
     ]
 }
 

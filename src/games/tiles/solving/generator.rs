@@ -5,7 +5,6 @@
 //! wanted cost is left.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::RangeInclusive;
 
 use super::board::{Board, check_size};
 use super::measures::{blank_cell, cells_by_tile, is_solvable};
@@ -13,7 +12,7 @@ use super::{goals, levels, solver};
 use crate::base::grid::{Direction, Size};
 use crate::base::resources::Stop;
 use crate::games::puzzle::SearchResult;
-use crate::games::puzzle::{Generator, GeneratorContext, LevelDraft, LevelRequest};
+use crate::games::puzzle::{Costs, Generator, GeneratorContext, LevelDraft, LevelRequest};
 use crate::games::tiles::settings::Goal;
 
 /// Enough cells for every board of the 8-puzzle.
@@ -63,19 +62,15 @@ pub(super) fn new(request: &LevelRequest) -> Result<Box<dyn Generator>, String> 
 }
 
 impl Generator for TilesGenerator {
-    fn proof_nodes(&self) -> u64 {
-        PROOF_NODES
-    }
-
-    fn draft(
-        &self,
-        optimum: Option<&RangeInclusive<u64>>,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<LevelDraft>, Stop> {
+    fn draft(&self, optimum: Option<&Costs>, context: &mut GeneratorContext) -> Result<Option<LevelDraft>, Stop> {
         let Some(range) = optimum else {
             let text = self.text(&self.shuffled(context));
             let is_settled = self.unsolvable || self.size.area() <= SMALL_AREA;
-            return Ok(Some(if is_settled { LevelDraft::ToProve(text) } else { LevelDraft::Solvable(text) }));
+            return Ok(Some(if is_settled {
+                LevelDraft::ToProve(text, PROOF_NODES)
+            } else {
+                LevelDraft::Solvable(text)
+            }));
         };
         let least = *range.start();
         let most = self.hardest_listed().unwrap_or(least + OPEN_RANGE * self.mean_weight);
@@ -86,7 +81,7 @@ impl Generator for TilesGenerator {
             Some((_, boards)) => boards.get(context.random.below(boards.len())).cloned(),
             None => self.walked(range, target, context)?,
         };
-        Ok(tiles.map(|tiles| LevelDraft::ToProve(self.text(&tiles))))
+        Ok(tiles.map(|tiles| LevelDraft::ToProve(self.text(&tiles), PROOF_NODES)))
     }
 }
 
@@ -127,7 +122,7 @@ impl TilesGenerator {
 
     /// # Errors
     /// No board has an optimum in `range`, or it is too high to look for.
-    fn check_range(&self, range: &RangeInclusive<u64>) -> Result<(), String> {
+    fn check_range(&self, range: &Costs) -> Result<(), String> {
         let (size, is_weighted) = (self.size, self.solved.is_weighted());
         let known = (size == Size { rows: 4, cols: 4 } && !is_weighted).then_some(80);
         let is_listed = self.first_unlisted.is_none_or(|first| first > *range.end());
@@ -157,12 +152,7 @@ impl TilesGenerator {
     }
 
     /// A board whose optimum is `target` or, failing that, another in `range`.
-    fn walked(
-        &self,
-        range: &RangeInclusive<u64>,
-        target: u64,
-        context: &mut GeneratorContext,
-    ) -> Result<Option<Vec<u16>>, Stop> {
+    fn walked(&self, range: &Costs, target: u64, context: &mut GeneratorContext) -> Result<Option<Vec<u16>>, Stop> {
         const ROUNDS: usize = 8;
         // A proof is hard where Manhattan falls far short of the optimum. The more work a level
         // has taken, the less the walk may turn back on itself.

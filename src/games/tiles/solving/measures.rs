@@ -30,65 +30,81 @@ pub(super) fn is_solvable(size: Size, tiles: &[u16], goal: &[u16]) -> bool {
     swaps % 2 == size.distance(blank_cell(tiles), blank_cell(goal)) % 2
 }
 
-/// How many tiles are out of place. Each of them must move at least once.
-pub(super) fn hamming(_size: Size, tiles: &[u16], goal: &[u16]) -> u64 {
-    misplaced(tiles, goal).count() as u64
+/// The textbook lower bounds toward one goal. Each counts moves that a particular tile must make, at that tile's weight.
+pub(super) struct Bounds {
+    size: Size,
+    /// The row and column of each tile in the goal.
+    pub(super) homes: Vec<(usize, usize)>,
+    /// By tile. `None` if every move counts for 1.
+    weights: Option<Vec<u16>>,
 }
 
-/// [`hamming`] with each tile counted at its weight.
-pub(super) fn weighted_hamming(board: &Board, tiles: &[u16]) -> u64 {
-    misplaced(tiles, board.goal()).map(|tile| u64::from(board.weight(tile))).sum()
-}
-
-fn misplaced(tiles: &[u16], goal: &[u16]) -> impl Iterator<Item = u16> {
-    tiles.iter().zip(goal).filter(|&(&tile, &wanted)| tile != BLANK && tile != wanted).map(|(&tile, _)| tile)
-}
-
-/// The sum of the tiles' distances from home. A move takes one tile one step.
-pub(super) fn manhattan(size: Size, tiles: &[u16], goal: &[u16]) -> u64 {
-    distances(size, tiles, goal).map(|(_, distance)| distance).sum()
-}
-
-/// [`manhattan`] with each step counted at its tile's weight.
-pub(super) fn weighted_manhattan(board: &Board, tiles: &[u16]) -> u64 {
-    distances(board.size(), tiles, board.goal()).map(|(tile, distance)| u64::from(board.weight(tile)) * distance).sum()
-}
-
-/// Each tile, and its distance from home.
-fn distances(size: Size, tiles: &[u16], goal: &[u16]) -> impl Iterator<Item = (u16, u64)> {
-    let homes = cells_by_tile(goal);
-    let placed = tiles.iter().enumerate().filter(|&(_, &tile)| tile != BLANK);
-    placed.map(move |(cell, &tile)| (tile, size.distance(cell, homes[usize::from(tile)]) as u64))
-}
-
-/// [`manhattan`] plus two moves for each tile that must step out of its home row or column.
-///
-/// Tiles that stay in a line keep their order, so at most a longest increasing subsequence can
-/// stay. Leaving a home row and returning is two vertical moves that Manhattan does not count, and
-/// for a column two horizontal ones, so the two kinds add.
-pub(super) fn linear_conflict(size: Size, tiles: &[u16], goal: &[u16]) -> u64 {
-    let leavers = home_lines(size, tiles, goal).map(|line| must_leave(line.into_iter().map(|(place, _)| place)));
-    manhattan(size, tiles, goal) + 2 * leavers.map(u64::from).sum::<u64>()
-}
-
-/// [`linear_conflict`] under weights. The tiles that stay in a line are an increasing subsequence
-/// still, so those that leave weigh at least as much as those outside the heaviest one.
-pub(super) fn weighted_linear_conflict(board: &Board, tiles: &[u16]) -> u64 {
-    let weigh = |(place, tile)| (place, board.weight(tile));
-    let leavers = home_lines(board.size(), tiles, board.goal()).map(|line| leaving_weight(line.into_iter().map(weigh)));
-    weighted_manhattan(board, tiles) + 2 * leavers.map(u64::from).sum::<u64>()
-}
-
-/// For each row and column, the tiles in it that belong in it, each after its place there in the goal.
-fn home_lines(size: Size, tiles: &[u16], goal: &[u16]) -> impl Iterator<Item = Vec<(u8, u16)>> {
-    let homes = cells_by_tile(goal);
-    let mut lines = vec![Vec::new(); size.rows + size.cols];
-    for (cell, &tile) in tiles.iter().enumerate().filter(|&(_, &tile)| tile != BLANK) {
-        let ((row, col), (home_row, home_col)) = (size.row_col(cell), size.row_col(homes[usize::from(tile)]));
-        lines[row].extend((row == home_row).then_some((home_col as u8, tile)));
-        lines[size.rows + col].extend((col == home_col).then_some((home_row as u8, tile)));
+impl Bounds {
+    pub(super) fn in_moves(board: &Board) -> Self {
+        let homes = cells_by_tile(board.goal()).into_iter().map(|cell| board.size().row_col(cell));
+        Self { size: board.size(), homes: homes.collect(), weights: None }
     }
-    lines.into_iter()
+
+    pub(super) fn in_cost(board: &Board) -> Self {
+        let weights = || (0..board.size().area() as u16).map(|tile| board.weight(tile)).collect();
+        Self { weights: board.is_weighted().then(weights), ..Self::in_moves(board) }
+    }
+
+    fn weight(&self, tile: u16) -> u16 {
+        self.weights.as_ref().map_or(1, |weights| weights[usize::from(tile)])
+    }
+
+    /// Adds up the `moves` that each tile needs, given its distance from home.
+    fn total(&self, tiles: &[u16], moves: impl Fn(usize) -> usize) -> u64 {
+        let mut total = 0;
+        for (row, line) in tiles.chunks(self.size.cols).enumerate() {
+            for (col, &tile) in line.iter().enumerate().filter(|&(_, &tile)| tile != BLANK) {
+                let home = self.homes[usize::from(tile)];
+                total += moves(home.0.abs_diff(row) + home.1.abs_diff(col)) as u64 * u64::from(self.weight(tile));
+            }
+        }
+        total
+    }
+
+    /// Each tile that is out of place must move at least once.
+    pub(super) fn hamming(&self, tiles: &[u16]) -> u64 {
+        self.total(tiles, |distance| distance.min(1))
+    }
+
+    /// A move takes one tile one step.
+    pub(super) fn manhattan(&self, tiles: &[u16]) -> u64 {
+        self.total(tiles, |distance| distance)
+    }
+
+    /// [`Self::manhattan`] plus two moves for each tile that must step out of its home row or column.
+    ///
+    /// Tiles that stay in a line keep their order, so those that leave weigh at least as much as those outside
+    /// a heaviest increasing subsequence. Leaving a home row and returning is two vertical moves that Manhattan
+    /// does not count, and for a column two horizontal ones, so the two kinds add.
+    pub(super) fn linear_conflict(&self, tiles: &[u16]) -> u64 {
+        let Size { rows, cols } = self.size;
+        let homes = |first, stride, length| {
+            let line = tiles[first..].iter().step_by(stride).take(length);
+            line.filter(|&&tile| tile != BLANK).map(|&tile| (self.homes[usize::from(tile)], tile))
+        };
+        let across = (0..rows).map(|row| {
+            let native = homes(row * cols, 1, cols).filter(|(home, _)| home.0 == row);
+            self.leaving(native.map(|(home, tile)| (home.1 as u8, tile)))
+        });
+        let down = (0..cols).map(|col| {
+            let native = homes(col, cols, rows).filter(|(home, _)| home.1 == col);
+            self.leaving(native.map(|(home, tile)| (home.0 as u8, tile)))
+        });
+        self.manhattan(tiles) + 2 * across.chain(down).sum::<u64>()
+    }
+
+    /// `line` has each tile's place in the goal, and the tile.
+    fn leaving(&self, line: impl Iterator<Item = (u8, u16)>) -> u64 {
+        u64::from(match self.weights {
+            Some(_) => leaving_weight(line.map(|(place, tile)| (place, self.weight(tile)))),
+            None => must_leave(line.map(|(place, _)| place)),
+        })
+    }
 }
 
 /// The weight of a line's tiles outside a heaviest increasing subsequence. Each is a distinct place
@@ -144,24 +160,26 @@ mod tests {
     const SIZE: Size = Size { rows: 3, cols: 3 };
     const GOAL: [u16; 9] = [1, 2, 3, 4, 5, 6, 7, 8, 0];
 
+    /// Hamming, Manhattan and linear conflict, where tile 3 has this weight.
+    fn bounds(tiles: [u16; 9], weight: u16) -> [u64; 3] {
+        let board = Board::new(SIZE, tiles.to_vec(), GOAL.to_vec()).unwrap().with_weights([(3, weight)]).unwrap();
+        [Bounds::hamming, Bounds::manhattan, Bounds::linear_conflict]
+            .map(|bound| bound(&Bounds::in_cost(&board), &tiles))
+    }
+
     #[test]
     fn the_blank_is_never_counted() {
-        let tiles = [1, 2, 3, 4, 5, 6, 7, 0, 8];
-        assert_eq!((hamming(SIZE, &tiles, &GOAL), manhattan(SIZE, &tiles, &GOAL)), (1, 1));
+        assert_eq!(bounds([1, 2, 3, 4, 5, 6, 7, 0, 8], 1), [1, 1, 1]);
     }
 
     #[test]
     fn a_reversed_row_of_three_costs_two_detours_though_it_has_three_pairs() {
-        assert_eq!(linear_conflict(SIZE, &[3, 2, 1, 4, 5, 6, 7, 8, 0], &GOAL), 4 + 2 * 2);
+        assert_eq!(bounds([3, 2, 1, 4, 5, 6, 7, 8, 0], 1)[2], 4 + 2 * 2);
     }
 
     #[test]
     fn under_weights_the_lightest_tiles_make_the_detours() {
-        let tiles = [3, 1, 2, 4, 5, 6, 7, 8, 0];
-        let measure = |weight| {
-            let board = Board::new(SIZE, tiles.to_vec(), GOAL.to_vec()).unwrap().with_weights([(3, weight)]).unwrap();
-            [weighted_hamming, weighted_manhattan, weighted_linear_conflict].map(|measure| measure(&board, &tiles))
-        };
+        let measure = |weight| bounds([3, 1, 2, 4, 5, 6, 7, 8, 0], weight);
         assert_eq!(measure(1), [3, 4, 4 + 2]);
         // Tiles 1 and 2 step aside, which is cheaper than tile 3 doing so.
         assert_eq!(measure(30), [32, 62, 62 + 2 * 2]);

@@ -48,6 +48,6 @@ impl Solvable for TilesPuzzle {
     }
 
     fn state_space(&self) -> Box<dyn Space> {
-        Box::new(space::TilesSpace::of(self))
+        Box::new(space::TilesSpace::new(&self.board, self.directions))
     }
 }

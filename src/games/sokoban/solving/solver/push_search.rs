@@ -26,7 +26,6 @@ pub(super) struct PushSearch<'a, const N: usize> {
     best: Option<Solution>,
     is_finished: bool,
     lease: Lease,
-    leased: usize,
 }
 
 impl<'a, const N: usize> PushSearch<'a, N> {
@@ -34,18 +33,7 @@ impl<'a, const N: usize> PushSearch<'a, N> {
     pub(super) fn new(board: &'a ReducedBoard, floor: Floor<N>, pool: &MemoryPool) -> Option<Self> {
         let (bounds, (raising, planning)) = (Bounds::new(&floor)?, Default::default());
         let (attempts, lease) = (Attempts::new(&floor, 2), pool.lease());
-        Some(Self {
-            board,
-            floor,
-            bounds,
-            attempts,
-            raising,
-            planning,
-            best: None,
-            is_finished: false,
-            lease,
-            leased: 0,
-        })
+        Some(Self { board, floor, bounds, attempts, raising, planning, best: None, is_finished: false, lease })
     }
 
     fn upper_bound(&self) -> u64 {
@@ -75,9 +63,7 @@ impl<const N: usize> Stage for PushSearch<'_, N> {
                 self.is_finished = !may_plan;
                 self.plan(slice);
             }
-            let more = (self.bounds.bytes() + self.attempts.bytes()).saturating_sub(self.leased);
-            self.is_finished |= self.lease.grow(more).is_err();
-            self.leased += more;
+            self.is_finished |= self.lease.resize(self.bounds.bytes() + self.attempts.bytes()).is_err();
             meter.spend(1 + self.raising.nodes() + self.planning.nodes() - raised - planned)?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use super::incumbent::Incumbent;
 use crate::base::grid::Direction;
 use crate::base::resources::{Budget, MemoryPool, Meter, Stop};
 use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
+use crate::games::tiles::solving::measures::Bounds;
 
 /// The most positions that a quick search keeps in all, on a small board: a few tenths of a second.
 const QUICK_POSITIONS: u64 = 400_000;
@@ -62,7 +62,7 @@ impl BeamSearch<'_> {
 
     /// A beam that is not at the goal by this depth has stalled.
     fn most_depth(&self) -> usize {
-        2 * measures::linear_conflict(self.board.size(), self.board.start(), self.board.goal()) as usize + 16
+        2 * Bounds::in_moves(self.board).linear_conflict(self.board.start()) as usize + 16
     }
 
     fn run(&self, width: usize, meter: &mut Meter) -> Result<(), Stop> {

@@ -15,7 +15,7 @@ use super::linear_conflict;
 use super::patterns::{self, Upgrades};
 use crate::base::resources::{Budget, Stop};
 use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
+use crate::games::tiles::solving::measures::Bounds;
 
 /// Iterations expected to take more nodes than this repay the thorough automaton.
 const WORTH_PRUNING: u64 = 200_000;
@@ -86,8 +86,8 @@ impl<'a> IdaStar<'a> {
         incumbent.raise_bound(start.estimate());
         let seconds = budget.time_left().map_or(0, |left| left.as_secs()).max(60);
         let far_nodes = seconds.saturating_mul(FAR_NODES_PER_SECOND);
-        let moves = measures::manhattan(board.size(), board.start(), board.goal());
-        let far = FAR_MOVES * measures::weighted_manhattan(board, board.start()) / moves.max(1);
+        let moves = Bounds::in_moves(board).manhattan(board.start());
+        let far = FAR_MOVES * Bounds::in_cost(board).manhattan(board.start()) / moves.max(1);
         let limits = NodeLimits { while_far: far_nodes, far, ..NodeLimits::NONE };
         Self {
             board,

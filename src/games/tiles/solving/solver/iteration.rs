@@ -116,7 +116,7 @@ impl Iteration {
     /// All allowed openings of one length, in order. No plan is shorter, so each lies in one subtree.
     fn prefixes(&self, board: &Board) -> Vec<Moves> {
         let mut openings = vec![(Moves::new(), measures::blank_cell(board.start()), Automaton::START)];
-        for _ in 0..measures::linear_conflict(board.size(), board.start(), board.goal()) {
+        for _ in 0..measures::Bounds::in_moves(board).linear_conflict(board.start()) {
             if openings.len() >= SUBTREES {
                 break;
             }

@@ -1,7 +1,6 @@
 //! Manhattan distance plus linear conflict, kept up to date one line at a time, for boards of any size.
 //!
-//! It needs no table, so every search starts here. [`measures::linear_conflict`] says why the bound
-//! is sound, and [`measures::weighted_linear_conflict`] why it holds under weights.
+//! It needs no table, so every search starts here. [`measures::Bounds::linear_conflict`] says why the bound is sound.
 
 use super::bounded_search::BoundedSearch;
 use super::depth_first::{DepthFirst, IncrementalHeuristic};
@@ -55,7 +54,7 @@ impl<const WEIGHTED: bool> LinearConflict<WEIGHTED> {
             weights: tiles.iter().filter(|_| WEIGHTED).map(|&tile| board.weight(tile)).collect(),
             blank: spot(measures::blank_cell(tiles)),
             leavers: Default::default(),
-            estimate: measures::weighted_manhattan(board, tiles),
+            estimate: measures::Bounds::in_cost(board).manhattan(tiles),
         };
         for (axis, lines) in [size.rows, size.cols].into_iter().enumerate() {
             position.leavers[axis] = (0..lines).map(|line| position.count(axis, line as u8)).collect();

@@ -142,7 +142,7 @@ fn weighted_linear_conflict_and_its_automaton_keep_the_first_cheapest_plan() {
         for moves in 0..30 {
             let tiles = played(&rules, &wander(rules.size(), rules.start(), moves, &mut random));
             let (start, cost) = (linear_conflict::search_from(&rules, &tiles), costs.to_goal[&tiles]);
-            assert_eq!(start.estimate(), measures::weighted_linear_conflict(&rules, &tiles));
+            assert_eq!(start.estimate(), measures::Bounds::in_cost(&rules).linear_conflict(&tiles));
             assert!(start.estimate() <= cost && start.estimate() % 2 == cost % 2);
             let (range, check) = (CostRange { least: start.estimate(), most: cost + 6 }, Meter::counted(u64::MAX));
             let found = start.search(&[], range, pruning, &mut StopCheck::new(check));
@@ -174,7 +174,7 @@ fn every_shape_gets_a_constructed_plan() {
 #[test]
 fn past_the_limit_the_plan_is_within_four_and_a_half_times_manhattan() {
     let board = random_solvable(Size { rows: 16, cols: 16 }, &mut Random::new(4));
-    let manhattan = measures::manhattan(board.size(), board.start(), board.goal());
+    let manhattan = measures::Bounds::in_moves(&board).manhattan(board.start());
     let SearchResult::Open { lower_bound, plan: Some(plan), stop } = solve_within(&board, 1000) else { panic!() };
     assert_eq!(stop, Stop::Nodes);
     assert_eq!(played(&board, &plan), board.goal());
@@ -246,5 +246,5 @@ fn with_no_time_the_largest_weights_still_get_a_plan_and_a_bound() {
     let result = solve(&board, &Budget::timed(&Resources::isolated(), Duration::ZERO));
     let SearchResult::Open { lower_bound, plan: Some(plan), stop: Stop::Time } = result else { panic!() };
     assert_eq!(played(&board, &plan), board.goal());
-    assert_eq!(lower_bound, 65_535 * measures::linear_conflict(board.size(), board.start(), board.goal()));
+    assert_eq!(lower_bound, 65_535 * measures::Bounds::in_moves(&board).linear_conflict(board.start()));
 }

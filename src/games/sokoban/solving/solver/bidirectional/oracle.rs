@@ -246,21 +246,6 @@ impl Oracle for PerimeterOracle {
         self.steps(&at, &finish)
     }
 
-    fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>> {
-        // The first `kept` steps are on course, and the first `lost` are not.
-        let (mut kept, mut lost) = (0, steps.len() + 1);
-        let mut rest = None;
-        while lost - kept > 1 {
-            let middle = kept.midpoint(lost);
-            match self.optimal_rest(&steps[..middle]).ok()? {
-                Some(found) => (kept, rest) = (middle, Some(found)),
-                None => lost = middle,
-            }
-        }
-        let (at, finish) = rest.or_else(|| self.optimal_rest(&[]).ok()?)?;
-        Some([&steps[..kept], &self.steps(&at, &finish)?].concat())
-    }
-
     fn count_optimal(&self, cap: u64) -> Option<u64> {
         let Some(optimum) = self.optimum().ok()? else { return Some(0) };
         let mut meter = Meter::counted(self.allowance.problem);
@@ -306,10 +291,6 @@ impl Oracle for UnsolvableOracle {
     }
 
     fn cheapest_finish(&self, _steps: &[Step]) -> Option<Vec<Step>> {
-        None
-    }
-
-    fn nearest_optimal(&self, _steps: &[Step]) -> Option<Vec<Step>> {
         None
     }
 

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::super::basics::{Cells, Floor, KeyMap, MacroMove, MacroMoves, Work, mix};
 use super::super::relaxation::Limit;
-use super::advisors::{Advisors, Features, Guide, Outlook, Ranking, WeightedMove};
+use super::advisors::{Advisors, Guide, Outlook, Ranking, WeightedMove};
 use super::deadlocks::Deadlocks;
 use super::problem::{Position, Problem};
 

@@ -44,7 +44,6 @@ pub(super) struct Planner<'a, const N: usize> {
     /// The part of `work` that went into rivals.
     rival_nodes: u64,
     lease: Lease,
-    leased: usize,
 }
 
 impl<'a, const N: usize> Planner<'a, N> {
@@ -59,7 +58,7 @@ impl<'a, const N: usize> Planner<'a, N> {
         let attempts = (floor.boxes.len() <= MAX_BOXES).then(|| Attempts::new(&floor, seed))?;
         let (tables, work) = (Tables::new(attempts.live()), Work::default());
         let (shortener, rival, lease) = (None, None, pool.lease());
-        Some(Self { board, floor, metric, attempts, tables, shortener, rival, work, rival_nodes: 0, lease, leased: 0 })
+        Some(Self { board, floor, metric, attempts, tables, shortener, rival, work, rival_nodes: 0, lease })
     }
 
     fn shortener_of(&self, pushes: &[Push]) -> Option<Shortener<N>> {
@@ -95,15 +94,11 @@ impl<'a, const N: usize> Planner<'a, N> {
     fn settle_memory(&mut self) {
         let bytes =
             self.attempts.bytes() + self.shortener.iter().chain(&self.rival).map(Shortener::bytes).sum::<usize>();
-        if bytes <= self.leased {
-            self.lease.shrink(self.leased - bytes);
-        } else if self.lease.grow(bytes - self.leased).is_err() {
+        if self.lease.resize(bytes).is_err() {
             self.attempts.free_memory();
             self.rival = None;
             self.shortener.iter_mut().for_each(Shortener::free_memory);
-            return;
         }
-        self.leased = bytes;
     }
 }
 

@@ -98,7 +98,7 @@ fn weighted_tables_find_the_same_plan_as_linear_conflict_for_any_goal() {
         let tier = Arc::new(loader.build(largest, &mut Meter::counted(u64::MAX)).unwrap());
         let (tables, plain) =
             (loader.search_from(&tier, board.start()), linear_conflict::search_from(&board, board.start()));
-        assert!(tables.estimate() >= measures::weighted_manhattan(&board, board.start()));
+        assert!(tables.estimate() >= measures::Bounds::in_cost(&board).manhattan(board.start()));
         assert_eq!(first_cheapest(&*tables, Automaton::suited_to(&board)), first_cheapest(&*plain, Automaton::basic()));
     }
 }
