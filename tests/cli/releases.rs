@@ -68,3 +68,28 @@ fn the_second_releases_runs_keep_their_checks() {
     let row = table.lines().find(|line| line.starts_with("ada")).unwrap();
     assert_eq!(row.split_whitespace().collect::<Vec<_>>(), ["ada", "15", "5", "order", "0", "10"]);
 }
+
+#[test]
+fn the_third_releases_spec_lock_states_marks_and_report_still_work() {
+    const COURSE: &str = "tests/fixtures/release-3/course";
+    let scratch = Scratch::new();
+    scratch.copy(COURSE);
+    let grade = |arguments: &str| Finished::of(scratch.command(arguments).current_dir(scratch.path(COURSE)));
+    let graded = grade("class class --spec hw.yaml --locked --out new --format json");
+    let class = Class(graded.exits(3).json()["assignments"][0].take());
+    assert_eq!(class.all("submissions", "score"), ["59.5", "26.67", "null"]);
+    assert_eq!(class.concerns(), ["unmarked cy"]);
+    let moved = grade("changes reports/hw/report.json new/hw/report.json --format json");
+    assert_eq!(moved.exits(0).json()["changes"], json!([]));
+    assert!(grade("review reports/hw").exits(3).stdout.contains("report.pdf"));
+}
+
+#[test]
+fn the_third_releases_runs_keep_their_trials_models_and_tests() {
+    let (scratch, folder) = (Scratch::new(), "tests/fixtures/release-3/runs");
+    scratch.copy(folder);
+    let graded = scratch.grade(&format!("class {folder}/out --spec {folder}/hw.yaml --locked --format json"));
+    let class = Class(graded.exits(0).json()["assignments"][0].take());
+    assert_eq!(class.all("submissions", "score"), ["36.0", "7.0"]);
+    assert_eq!(class.verdicts("bo"), "wrong-order wrong-order passed wrong-model failed");
+}
