@@ -18,7 +18,7 @@ use crate::games::sokoban::settings::Metric;
 /// The nodes of a round, over all stages. The exact stage has the first to itself, and most levels need no more.
 pub(super) const ROUND: u64 = 100_000;
 /// With no plan after this many rounds, the planner alone would keep only one core busy, so a second joins it.
-pub(super) const ROUNDS_BEFORE_SECOND_PLANNER: u64 = 150;
+pub(super) const ROUNDS_BEFORE_SECOND_PLANNER: u64 = 60;
 /// A level with up to 2 to this power layouts is small: the exact stage is likely to prove it.
 const SMALL_LEVEL_BITS: u32 = 36;
 
@@ -146,6 +146,8 @@ impl<'a> Portfolio<'a> {
             (Role::Exact, false, Metric::Moves) => 2,
             (Role::Planner, false, _) if is_stalled => 2,
             (Role::Planner, false, _) => 6,
+            // A bound is of little use without a plan.
+            (Role::Pushes, false, _) if self.best.is_none() && self.meter.spent() > 10 * ROUND => 1,
             (Role::Pushes, false, _) => 4,
         }
     }
