@@ -16,6 +16,7 @@ const PAGES = {
   games: "games/students/ada/report.html",
   program: "programs/students/di-early/report.html",
   marked: "programs/students/bo-shortcuts/report.html",
+  tested: "shed/students/ada/report.html",
   parts: "programs/index.html",
   leaderboard: "leaderboard.html",
 };

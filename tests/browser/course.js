@@ -145,6 +145,38 @@ def heuristic(state, problem):
 grade("run", "code", "--spec", "specs/programs.yaml", "--out", "runs", "--quiet");
 grade("class", "runs", "--spec", "specs/programs.yaml", "--quiet");
 
+// The staff's tests and a model of the rules, for a student whose boxes go through each other.
+write("specs/test_shed.py", `import shed
+
+def test_walls_are_read():
+    assert (0, 0) in shed.Shed("#@$.#").walls
+
+def test_a_box_stops_at_a_box():
+    model = shed.Shed("#######\\n#@$$..#\\n#######")
+    assert model.successors(model.start) == []
+`);
+write("levels/shed.xsb", "#######\n#     #\n# $$..#\n#@    #\n#######\n");
+write("specs/shed.yaml", "levels: [../levels/shed.xsb]\nrun: {python: shed.py}\nparts: [{id: unit, tests: test_shed.py}, {id: rules, model: Shed}]\n");
+write("shed/ada/shed.py", `class Shed:
+    def __init__(self, text):
+        cells = lambda marks: {(r, c) for r, row in enumerate(text.splitlines()) for c, mark in enumerate(row) if mark in marks}
+        self.walls, self.goals, self.start = cells("#"), cells("."), (*cells("@"), frozenset(cells("$")))
+
+    def is_goal(self, state):
+        return state[1] <= self.goals
+
+    def successors(self, state):
+        (r, c), boxes = state
+        found = []
+        for name, dr, dc in ("U", -1, 0), ("D", 1, 0), ("L", 0, -1), ("R", 0, 1):
+            ahead, beyond = (r + dr, c + dc), (r + 2 * dr, c + 2 * dc)
+            if ahead not in self.walls and not (ahead in boxes and beyond in self.walls):
+                found.append((name, (ahead, boxes - {ahead} | {beyond} if ahead in boxes else boxes), 1))
+        return found
+`);
+grade("run", "shed", "--spec", "specs/shed.yaml", "--out", "shed-runs", "--quiet");
+grade("class", "shed-runs", "--spec", "specs/shed.yaml", "--quiet");
+
 // A graph, a maze and a course's own puzzle, each with a plan that falls short.
 write("levels/roads.graph", "start: Ash\ngoal: Fen\nAsh Birch 4\nAsh Cedar 2\nCedar Birch 1\nBirch -> Fen 5\nCedar Fen 9\n");
 write("levels/marsh.maze", "#########\n#S.9..#G#\n#.###.#.#\n#..3....#\n#########\n");
