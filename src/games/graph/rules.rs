@@ -54,6 +54,10 @@ impl Space for GraphPuzzle {
         Box::new(|state| Some(self.network.estimates[unpack_number(state) as usize].into()))
     }
 
+    fn numbered_states(&self) -> Option<usize> {
+        Some(self.network.states().len())
+    }
+
     fn numbers(&self, state: &[u16]) -> Vec<usize> {
         vec![unpack_number(state) as usize]
     }

@@ -42,6 +42,11 @@ pub(crate) trait Space: Send + Sync {
         actions
     }
 
+    /// How many states there are, if each is a [packed number](pack_number) below that. Searches then need no hashing.
+    fn numbered_states(&self) -> Option<usize> {
+        None
+    }
+
     /// The cell of the picture where a state stands, in a game whose searches can be drawn so.
     fn cell(&self, _state: &[u16]) -> Option<usize> {
         None

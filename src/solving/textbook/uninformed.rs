@@ -20,7 +20,7 @@ pub(super) fn uninformed(search: &mut Search<'_>, kind: Frontier) -> Found {
     if search.space.is_goal(&state) {
         return Ok(Some(Vec::new()));
     }
-    let (mut reached, mut frontier) = (Reached::new(&state), VecDeque::from([ROOT]));
+    let (mut reached, mut frontier) = (Reached::new(search.space, &state), VecDeque::from([ROOT]));
     let (mut child, mut actions) = (state.clone(), Vec::new());
     search.work.record_size(1, 1)?;
     while let Some(node) = match kind {

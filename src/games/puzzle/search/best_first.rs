@@ -50,7 +50,7 @@ pub(crate) struct BestFirst<'a> {
 impl<'a> BestFirst<'a> {
     pub(crate) fn new(space: &'a dyn Space, priority: Priority, start: &[u16], estimate: f64) -> Self {
         let (reached, nodes, frontier) =
-            (Reached::new(start), vec![Status { estimate, ..Status::default() }], BinaryHeap::new());
+            (Reached::new(space, start), vec![Status { estimate, ..Status::default() }], BinaryHeap::new());
         let scratch = (start.to_vec(), start.to_vec(), Vec::new());
         let mut search = Self { space, priority, reached, nodes, frontier, expanded: 0, scratch };
         search.push(ROOT);

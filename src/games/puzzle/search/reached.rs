@@ -1,7 +1,7 @@
 //! The states that a graph search has reached, and the way to each.
 
 use crate::base::resources::Stop;
-use crate::games::puzzle::Step;
+use crate::games::puzzle::{Space, Step, unpack_number};
 
 pub(crate) type Node = u32;
 
@@ -20,15 +20,17 @@ pub(crate) struct Reached {
     width: usize,
     states: Vec<u16>,
     pub(crate) links: Vec<Link>,
-    /// Open addressing, at most half full.
+    /// Open addressing, at most half full; or a slot for each state, if they are numbered.
     slots: Vec<Node>,
+    is_numbered: bool,
 }
 
 impl Reached {
-    pub(crate) fn new(start: &[u16]) -> Self {
+    pub(crate) fn new(space: &dyn Space, start: &[u16]) -> Self {
         let links = vec![Link { from: None, cost: 0 }];
-        let mut reached = Self { width: start.len(), states: start.to_vec(), links, slots: Vec::new() };
-        reached.reindex(64);
+        let is_numbered = space.numbered_states().is_some();
+        let mut reached = Self { width: start.len(), states: start.to_vec(), links, slots: Vec::new(), is_numbered };
+        reached.reindex(space.numbered_states().unwrap_or(64));
         reached
     }
 
@@ -51,7 +53,7 @@ impl Reached {
         self.slots[slot] = node;
         self.states.extend_from_slice(state);
         self.links.push(link);
-        if 2 * self.links.len() > self.slots.len() {
+        if !self.is_numbered && 2 * self.links.len() > self.slots.len() {
             self.reindex(2 * self.slots.len());
         }
         Ok((node, true))
@@ -66,6 +68,9 @@ impl Reached {
     }
 
     fn slot_of(&self, state: &[u16]) -> usize {
+        if self.is_numbered {
+            return unpack_number(state) as usize;
+        }
         let mut slot = (hash_state(state) >> (u64::BITS - self.slots.len().ilog2())) as usize;
         while self.slots[slot] != VACANT && !self.state(self.slots[slot]).iter().eq(state) {
             slot = (slot + 1) & (self.slots.len() - 1);

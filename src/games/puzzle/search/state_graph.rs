@@ -24,7 +24,7 @@ pub(crate) struct StateGraph {
 
 impl StateGraph {
     pub(crate) fn new(space: &dyn Space) -> Self {
-        Self { states: Reached::new(&space.start()), edges: Vec::new(), is_expanded: vec![false] }
+        Self { states: Reached::new(space, &space.start()), edges: Vec::new(), is_expanded: vec![false] }
     }
 
     pub(crate) fn len(&self) -> usize {
