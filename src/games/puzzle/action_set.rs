@@ -68,7 +68,10 @@ pub(crate) trait ActionSet {
 impl dyn ActionSet + '_ {
     /// The steps' [codes](ActionSet::write_code), with spaces between.
     pub(crate) fn write_codes(&self, steps: &[Step]) -> String {
-        steps.iter().map(|&step| self.write_code(step)).collect::<Vec<_>>().join(" ")
+        // A plan may have millions of steps, too many to keep a string for each.
+        let mut text: String = steps.iter().map(|&step| self.write_code(step) + " ").collect();
+        text.pop();
+        text
     }
 
     pub(crate) fn read_codes(&self, text: &str) -> Option<Vec<Step>> {
