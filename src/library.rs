@@ -12,6 +12,7 @@ use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::resources::Silent;
 use crate::base::source::Source;
 use crate::base::yaml;
+use crate::base::yaml::word_for;
 use crate::commands::class::{ClassJob, SubmissionSource};
 use crate::commands::levels::Target;
 use crate::commands::{self, Context};
@@ -192,7 +193,7 @@ impl Grader {
             }));
             class.attention.extend(report.attention.into_iter().map(|item| AttentionItem {
                 assignment: report.name.clone(),
-                kind: serde_json::json!(item.kind).as_str().unwrap_or_default().to_owned(),
+                kind: word_for(&item.kind),
                 student: item.student,
                 level: item.level,
                 part: item.part,

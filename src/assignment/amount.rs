@@ -1,7 +1,5 @@
 //! A quantity that a spec gives outright or as a percentage.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use crate::base::points::Points;
 use crate::base::yaml;
 
@@ -52,14 +50,4 @@ impl std::fmt::Display for Amount {
     }
 }
 
-impl<'de> Deserialize<'de> for Amount {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, Self::parse)
-    }
-}
-
-impl Serialize for Amount {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
+yaml::single_value!(Amount, Self::parse, Self::to_string);

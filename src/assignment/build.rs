@@ -12,6 +12,7 @@ use super::{
     Assignment, Boards, Deadline, FileGlobs, GivenFile, Level, LevelEntry, Names, Part, Spec, Task, ZonedTime, parts,
 };
 use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::file_names::file_name;
 use crate::base::points::Points;
 use crate::base::source::Source;
 use crate::base::yaml;
@@ -275,9 +276,8 @@ impl TaskBuilder<'_> {
     fn personal_boards(&mut self, folder: &Path, entry: &LevelEntry) -> Result<Vec<(String, Boards)>, Errors> {
         let mut by_id: Vec<(String, BTreeMap<String, Arc<Level>>)> = Vec::new();
         for student in self.store.students(folder, &entry.path)? {
-            let name_has_student = entry.path.rsplit('/').next().is_some_and(|name| name.contains(STUDENT));
             for mut level in self.levels(folder, Some(&student), entry)? {
-                if name_has_student && entry.id.is_none() {
+                if file_name(&entry.path).contains(STUDENT) && entry.id.is_none() {
                     level.id = id_without(&level.id, &student, &entry.path);
                 }
                 let place = by_id.iter().position(|(id, _)| *id == level.id).unwrap_or_else(|| {
@@ -293,8 +293,8 @@ impl TaskBuilder<'_> {
 
 /// `maze-ada` becomes `maze`, and `ada` becomes `board`.
 fn id_without(id: &str, student: &str, pattern: &str) -> String {
-    let name = pattern.rsplit('/').next().unwrap_or(pattern);
-    let from = name.find(STUDENT).filter(|&at| id.get(at..).is_some_and(|rest| rest.starts_with(student)));
+    let from =
+        file_name(pattern).find(STUDENT).filter(|&at| id.get(at..).is_some_and(|rest| rest.starts_with(student)));
     let from = from.or(id.rfind(student)).unwrap_or(0);
     let parts = [id.get(..from), id.get(from + student.len()..)];
     let parts = parts.into_iter().flatten().map(|part| part.trim_matches(['-', '_', ' ', '.']));

@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{Span, SpanRelativeTo, Timestamp, ZonedDateTime};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::Amount;
 use crate::base::text::counted;
@@ -133,17 +133,7 @@ fn offset(name: &str) -> Option<Offset> {
         .filter(|_| ["", "UTC", "GMT", "UT"].contains(&base) && hours <= 14 && minutes < 60)
 }
 
-impl<'de> Deserialize<'de> for ZonedTime {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, Self::parse)
-    }
-}
-
-impl Serialize for ZonedTime {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
+yaml::single_value!(ZonedTime, Self::parse, |time| time.0.to_string());
 
 /// A length of time, in which a day is 24 hours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -176,17 +166,7 @@ impl Period {
     }
 }
 
-impl<'de> Deserialize<'de> for Period {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, Self::parse)
-    }
-}
-
-impl Serialize for Period {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{}s", self.seconds))
-    }
-}
+yaml::single_value!(Period, Self::parse, |period| format!("{}s", period.seconds));
 
 #[cfg(test)]
 mod tests {

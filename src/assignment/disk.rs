@@ -43,7 +43,7 @@ impl Assignment {
             ["lock", "overrides.yaml", "overrides.yml"].into_iter().filter_map(|ending| self.companion(ending));
         let sheets = self.parts().iter().filter_map(|part| self.marks_path(part));
         let given = self.levels().filter_map(|level| level.given()).map(|given| &given.path);
-        let levels = self.all_versions().map(|level| &level.file).chain(given).map(PathBuf::from);
+        let levels = self.all_versions().into_iter().map(|level| &level.file).chain(given).map(PathBuf::from);
         let of_parts = self.parts().iter().map(|part| self.part_files(part));
         let listed = [self.support_files(), self.skeleton_files()].into_iter().chain(of_parts);
         let support = listed.flatten().flatten().map(|file| file.source);

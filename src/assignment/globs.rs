@@ -1,7 +1,7 @@
 //! Globs for files that students hand in, as under `ignore` and a rubric's `file`.
 
 use glob::{MatchOptions, Pattern};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::names::ANSWER_EXTENSIONS;
@@ -45,17 +45,13 @@ struct Glob {
     patterns: [Pattern; 2],
 }
 
-impl<'de> Deserialize<'de> for Glob {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, |written| {
-            let name = folded(written.trim()).replace('\\', "/");
-            let name = name.trim_start_matches("./").trim_matches('/');
-            let pattern = |text: String| Pattern::new(&text).map_err(|error| format!("not a glob: {}", error.msg));
-            let patterns = [pattern(format!("**/{name}"))?, pattern(format!("**/{name}/**"))?];
-            Ok(Self { written: written.to_owned(), patterns })
-        })
-    }
-}
+yaml::single_value!(Glob, |written| {
+    let name = folded(written.trim()).replace('\\', "/");
+    let name = name.trim_start_matches("./").trim_matches('/');
+    let pattern = |text: String| Pattern::new(&text).map_err(|error| format!("not a glob: {}", error.msg));
+    let patterns = [pattern(format!("**/{name}"))?, pattern(format!("**/{name}/**"))?];
+    Ok(Self { written: written.to_owned(), patterns })
+});
 
 /// The glob crate folds the case of ASCII letters only.
 fn folded(text: &str) -> String {

@@ -60,12 +60,12 @@ impl Lock {
             Diagnostic::about(source.name(), format!("the lock file is damaged: {cause}"))
                 .help("restore it, or write it anew with `grade lock`")
         };
-        let Version { format } = serde_json::from_str(source.text()).map_err(|error| damaged(&error))?;
+        let Version { format } = serde_json::from_slice(source.text().as_bytes()).map_err(|error| damaged(&error))?;
         if format > FORMAT {
             let message = format!("the lock file has format {format}, and this release reads up to {FORMAT}");
             return Err(Diagnostic::about(source.name(), message).help("update grade"));
         }
-        let file: LockFile = serde_json::from_str(source.text()).map_err(|error| damaged(&error))?;
+        let file: LockFile = serde_json::from_slice(source.text().as_bytes()).map_err(|error| damaged(&error))?;
         if file.format == 0 || file.checksum != checksum(&file.levels) {
             return Err(damaged(&"its checksum does not match"));
         }

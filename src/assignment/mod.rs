@@ -135,12 +135,12 @@ impl Task {
     }
 
     pub(crate) fn levels(&self) -> impl Iterator<Item = &Arc<Level>> {
-        let (shared, personal) = match &self.boards {
+        let (mut shared, mut personal) = match &self.boards {
             Boards::Shared(level) => (Some(level), None),
             Boards::Personal(levels) => (None, Some(levels.values())),
             Boards::None => (None, None),
         };
-        shared.into_iter().chain(personal.into_iter().flatten())
+        std::iter::from_fn(move || shared.take().or_else(|| personal.as_mut()?.next()))
     }
 }
 
@@ -184,8 +184,8 @@ impl Assignment {
     }
 
     /// Every board that a plan may be graded on, earlier versions included.
-    pub(crate) fn all_versions(&self) -> impl Iterator<Item = &Level> {
-        self.level_tasks().flat_map(Task::versions).flat_map(Task::levels).map(|level| &**level)
+    pub(crate) fn all_versions(&self) -> Vec<&Level> {
+        self.level_tasks().flat_map(Task::versions).flat_map(Task::levels).map(|level| &**level).collect()
     }
 
     /// The file beside the spec with this ending in place of `.yaml`.

@@ -6,7 +6,6 @@ mod rubric;
 mod tests;
 mod trials;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -21,6 +20,7 @@ pub(crate) use trials::{Trial, Trials};
 use super::{Assignment, FileGlobs, Level, Names, Scoring, Task, run};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
+use crate::base::sorting::sorted_set;
 use crate::base::text::did_you_mean;
 use crate::games::puzzle::Pattern;
 
@@ -133,11 +133,11 @@ impl Assignment {
     }
 
     /// The heuristics that bands on this level name.
-    pub(crate) fn band_heuristics(&self, level: &Level) -> BTreeSet<&str> {
+    pub(crate) fn band_heuristics(&self, level: &Level) -> Vec<&str> {
         let is_on_level = |task: &Task| task.versions().flat_map(Task::levels).any(|own| own.hash == level.hash);
         let banded = self.tasks.iter().filter(|task| task.part.as_ref().is_some_and(|part| !part.expanded.is_empty()));
         let parts = banded.filter(|task| is_on_level(task)).filter_map(|task| task.part.as_deref());
-        parts.flat_map(Part::band_heuristics).collect()
+        sorted_set(parts.flat_map(Part::band_heuristics))
     }
 }
 

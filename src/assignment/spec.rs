@@ -244,8 +244,4 @@ impl<'de> Visitor<'de> for EntryVisitor {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct GameName(&'static str);
 
-impl<'de> Deserialize<'de> for GameName {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, |name| games::named(name).map(|game| Self(game.name())))
-    }
-}
+yaml::single_value!(GameName, |name| games::named(name).map(|game| Self(game.name())));

@@ -9,6 +9,11 @@ const SOURCES: [&str; 26] = [
     "m", "ml", "pl", "py", "r", "rb", "rs", "scala", "sh",
 ];
 
+/// The last part of a path that uses `/`.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
 /// Whether it is named like a file of source code.
 pub(crate) fn is_source(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| SOURCES.iter().any(|own| own.eq_ignore_ascii_case(extension)))

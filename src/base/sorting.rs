@@ -1,7 +1,7 @@
-//! Stable sorting that is compiled once.
+//! Stable sorting that is compiled once, and sorted lists in place of B-trees that are only read.
 //!
-//! The standard sorts are compiled anew for each type and closure, which made them a tenth of the release
-//! build. A call site here costs a short insertion sort, and long slices share one sort of their indices.
+//! The standard sorts and B-trees are compiled anew for each type and closure, which made them a fifth of the
+//! release build. A call site here costs a short insertion sort, and long slices share one sort of their indices.
 
 use std::cmp::Ordering;
 
@@ -48,6 +48,32 @@ impl<T> Sorting<T> for [T] {
     }
 }
 
+/// Each item once, in order.
+pub(crate) fn sorted_set<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.order();
+    items.dedup();
+    items
+}
+
+/// Each key once, in order, with its values as they came.
+pub(crate) fn sorted_groups<K: Ord, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let (mut pairs, mut groups) = (Vec::from_iter(pairs), Vec::<(K, Vec<V>)>::new());
+    pairs.order_by(|one, other| one.0.cmp(&other.0));
+    for (key, value) in pairs {
+        match groups.last_mut().filter(|(last, _)| *last == key) {
+            Some((_, values)) => values.push(value),
+            None => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}
+
+/// Each item once, in order, with how often it came.
+pub(crate) fn sorted_counts<T: Ord>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (T, usize)> {
+    sorted_groups(items.into_iter().map(|item| (item, ()))).into_iter().map(|(item, times)| (item, times.len()))
+}
+
 #[inline(never)]
 fn sorted_places(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut places: Vec<usize> = (0..length).collect();
@@ -85,5 +111,13 @@ mod tests {
             expected.sort_unstable();
             assert_eq!((&items, &cached), (&expected, &expected));
         }
+    }
+
+    #[test]
+    fn sets_groups_and_counts_come_in_order() {
+        assert_eq!(sorted_set("banana".chars()), ['a', 'b', 'n']);
+        assert_eq!(sorted_counts("banana".chars()).collect::<Vec<_>>(), [('a', 3), ('b', 1), ('n', 2)]);
+        let places = [('a', vec![1, 3, 5]), ('b', vec![0]), ('n', vec![2, 4])];
+        assert_eq!(sorted_groups("banana".chars().zip(0..)), places);
     }
 }

@@ -48,9 +48,14 @@ pub(crate) fn plural(noun: &str) -> String {
 
 /// `a, b and c`, or `a, b and 7 more` past `most` items.
 pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
-    let more = items.count();
+    let (mut shown, mut more) = (Vec::new(), 0);
+    for item in items {
+        if shown.len() < most { shown.push(item.to_string()) } else { more += 1 }
+    }
+    list_in_words(shown, more)
+}
+
+fn list_in_words(mut shown: Vec<String>, more: usize) -> String {
     if more > 0 {
         shown.push(format!("{more} more"));
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::assignment::{Assignment, Part};
-use crate::base::file_names::is_source;
+use crate::base::file_names::{file_name, is_source};
 use crate::base::text::listed;
 use crate::grading::matching::KIT_FOLDER;
 use crate::intake::{Entry, Upload};
@@ -48,10 +48,6 @@ pub(super) fn needed_files(assignment: &Assignment, uploads: &[Upload]) -> Vec<N
         NeededFile { is_there: found.is_some(), message }
     };
     names.into_iter().map(needed).collect()
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Students often hand in the whole of the kit's folder.

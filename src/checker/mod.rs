@@ -41,26 +41,31 @@ struct Course {
     lock: Lock,
 }
 
-#[cfg(any(test, target_family = "wasm"))]
+#[cfg_attr(not(any(test, target_family = "wasm")), allow(dead_code, reason = "only the module answers requests"))]
 pub(crate) fn respond(request: &[u8]) -> Vec<u8> {
     let response = answer(request).unwrap_or_else(|errors| json!({"error": errors.to_string(), "exit": 2}));
     response.to_string().into_bytes()
 }
 
-/// Checks an empty submission, so that no kit is shipped which its own checker refuses.
+/// Opens a kit's assignments, so that no kit is shipped which its own checker refuses.
 pub(crate) fn try_out(course: &KitFiles) -> Result<(), Errors> {
-    answer(json!({"course": course, "call": "check"}).to_string().as_bytes()).map(drop)
+    open_all(course).map(drop)
+}
+
+fn open_all(course: &KitFiles) -> Result<Vec<Course>, Errors> {
+    let specs = course.keys().filter(|path| path.starts_with("specs/") && path.ends_with(".yaml"));
+    let courses = Errors::gather(specs.map(|spec| Course::open(course, spec)))?;
+    if courses.is_empty() {
+        return Err(Diagnostic::new("the kit's `specs` folder is missing or empty").into());
+    }
+    Ok(courses)
 }
 
 fn answer(request: &[u8]) -> Result<Value, Errors> {
     let end = request.iter().position(|&byte| byte == b'\n').unwrap_or(request.len());
     let Request { course, call } = serde_json::from_slice(&request[..end])
         .map_err(|error| Diagnostic::new(format!("the request is damaged: {error}")))?;
-    let specs = course.keys().filter(|path| path.starts_with("specs/") && path.ends_with(".yaml"));
-    let courses = Errors::gather(specs.map(|spec| Course::open(&course, spec)))?;
-    if courses.is_empty() {
-        return Err(Diagnostic::new("the kit's `specs` folder is missing or empty").into());
-    }
+    let courses = open_all(&course)?;
     match call {
         Call::Check(check) => check.run(&courses, request.get(end + 1..).unwrap_or_default()),
         Call::Play(play) => play.run(&courses[0].assignment),

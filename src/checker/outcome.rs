@@ -56,7 +56,7 @@ impl Outcome {
             is_preview: true,
             ..feedback::check_report(Some("Your own check".to_owned()), self.levels.clone())
         };
-        html::student::page(&report).map_err(|error| Diagnostic::new(format!("cannot write the report: {error}")))
+        html::student::page(&report)
     }
 
     /// The score of what is scored here, and what that is out of.

@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     levels: Levels,
     /// The algorithms to run, with commas between [default: all]
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of::<Algorithm>(&Algorithm::NAMES))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of::<Algorithm>())]
     algorithm: Vec<Algorithm>,
     /// The heuristics to use, named as in the table, or `none` [default: all]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]

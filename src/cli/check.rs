@@ -33,7 +33,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     spec: Spec,
     /// What a plan must be to pass
-    #[arg(long, default_value = "valid", value_parser = one_of::<Requirement>(&["valid", "optimal"]))]
+    #[arg(long, default_value = "valid", value_parser = one_of::<Requirement>())]
     require: Requirement,
     /// Say what was made of each line of the answer
     #[arg(long)]

@@ -51,7 +51,7 @@ pub(super) struct Submissions {
     /// The submissions: a folder, or a course platform's zip
     path: PathBuf,
     /// How the submissions are arranged [default: recognised from their names]
-    #[arg(long, value_parser = one_of::<Layout>(&["folders", "git", "canvas", "moodle", "blackboard", "brightspace", "gradescope", "single"]))]
+    #[arg(long, value_parser = one_of::<Layout>())]
     layout: Option<Layout>,
     /// With --layout single: Gradescope's submission_metadata.json, for who handed in and when
     #[arg(long, value_name = "FILE", requires = "layout")]

@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "CSV")]
     map: Option<PathBuf>,
     /// Who applies the late penalty [default: platform for Canvas, else grade]
-    #[arg(long, value_parser = one_of::<PenaltyBy>(&["grade", "platform"]))]
+    #[arg(long, value_parser = one_of::<PenaltyBy>())]
     lateness: Option<PenaltyBy>,
     /// Do not scale scores to the column's maximum
     #[arg(long)]

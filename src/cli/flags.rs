@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::console::Console;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::yaml;
 use crate::commands::Context;
 use crate::games;
 use crate::games::keys::{KEYS, Key};
@@ -22,11 +23,9 @@ use crate::report::{Requirement, StudentReport};
 use crate::solving::{Cache, Limits, Solver};
 
 /// A flag's value, spelled as in a spec.
-pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    names: &'static [&'static str],
-) -> impl TypedValueParser<Value = T> {
+pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
     let read = |name: String| T::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(name));
-    PossibleValuesParser::new(names).try_map(read)
+    PossibleValuesParser::new(yaml::keywords::<T>()).try_map(read)
 }
 
 /// `--game`, and a flag for each setting that a game declares.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit};
-use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::diagnostic::Errors;
 use crate::report::leaderboard::Leaderboard;
 use crate::report::{read_assignment, render};
 
@@ -43,9 +43,7 @@ impl Arguments {
             LeaderboardFormat::Text => render::leaderboard::text(&board, console.paint),
             LeaderboardFormat::Csv => render::leaderboard::csv(&board),
             LeaderboardFormat::Json => render::json::document(&board),
-            LeaderboardFormat::Html => render::html::leaderboard::page(&board).map_err(|error| {
-                Diagnostic::new(format!("the page could not be made, which is a bug in grade: {error}"))
-            })?,
+            LeaderboardFormat::Html => render::html::leaderboard::page(&board)?,
         })?;
         Ok(Exit::done_unless(board.entries.iter().any(|entry| entry.open)))
     }

@@ -11,6 +11,7 @@ use crate::base::file_names::safe_name;
 use crate::base::files::write_file;
 use crate::base::resources::{Budget, Stop};
 use crate::base::text::{did_you_mean, listed, quoted};
+use crate::base::yaml::word_for;
 use crate::games::puzzle::{HeuristicKind, Method, NO_HEURISTIC, Replay, Space, Trial};
 use crate::report::{TrialRow, TrialStatus};
 use crate::solving::textbook::{MethodSelection, search};
@@ -116,7 +117,7 @@ fn save(path: &Path, row: &TrialRow) -> Result<(), Diagnostic> {
 impl Comparison<'_> {
     fn name(&self) -> String {
         let heuristic = self.method.heuristic.map(|heuristic| format!("-{}", heuristic.name));
-        format!("{}{}", self.method.algorithm.name(), heuristic.unwrap_or_default())
+        format!("{}{}", word_for(&self.method.algorithm), heuristic.unwrap_or_default())
     }
 
     fn file(&self, out: &Path) -> PathBuf {

@@ -30,8 +30,8 @@ pub(crate) fn diff(
         let attempt = readable(context, &level, &source)?;
         return Ok(compare(puzzle, own, Side::of_attempt(source.name(), &attempt, &LegalSteps::of(&attempt))));
     }
-    let mut references = References::locked(&context.warn, &assignment, [&*level].into_iter(), false)?;
-    references.complete(&context.solver, [&*level].into_iter(), context.solver.limits.time);
+    let mut references = References::locked(&context.warn, &assignment, &[&level], false)?;
+    references.complete(&context.solver, &[&level], context.solver.limits.time);
     let reference = references.of(&level);
     let task = &assignment.tasks[task];
     let grader = LevelGrader::new(&assignment, (task, &level), reference, &context.solver, Some(Effort::Thorough));

@@ -3,7 +3,7 @@
 //! A record is rewritten after every run, so a killed job loses only the runs that were under way.
 //! It adds or replaces the students that it is given, and keeps the rest of the folder as it is.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -16,7 +16,7 @@ use crate::assignment::{Assignment, Overrides, RunSetup, Task};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::files::{Inputs, folder_of, write_file, write_keeping};
 use crate::base::resources;
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::text::did_you_mean;
 use crate::intake::{FileSummary, Person, Submission};
 use crate::platforms::enrolment::TEAM_PREFIX;
@@ -285,9 +285,9 @@ fn concerns(students: &[StudentRuns]) -> Vec<Diagnostic> {
     let mut concerns = Vec::new();
     for student in students {
         let unrun = student.runs.iter().find(|level| level.run.ending == Ending::NotRun);
-        let warnings: BTreeSet<_> = student.runs.iter().flat_map(|level| &level.run.observation.warnings).collect();
+        let warnings = sorted_set(student.runs.iter().flat_map(|level| &level.run.observation.warnings));
         let messages = student.doubt.iter().chain(unrun.map(|level| &level.run.message)).chain(warnings);
-        let denials: BTreeSet<_> = student.runs.iter().flat_map(|level| level.run.denials()).collect();
+        let denials = sorted_set(student.runs.iter().flat_map(|level| level.run.denials()));
         let messages = messages.chain(&denials);
         concerns.extend(messages.map(|text| Diagnostic::new(format!("{}: {text}", student.student))));
     }

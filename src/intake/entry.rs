@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::archive::ArchivedFile;
+use crate::base::file_names::file_name;
 use crate::base::source::{ByteLimit, Source};
 use crate::report::{FileRecord, FileStatus};
 
@@ -35,7 +36,7 @@ pub(crate) enum Body {
 
 impl Entry {
     pub(crate) fn file_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+        file_name(&self.name)
     }
 
     /// In lower case.

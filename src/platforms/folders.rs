@@ -1,15 +1,16 @@
 //! A folder or an archive for each student, and folders of git clones.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::download::{IntakeBuilder, split_top, tops};
 use crate::assignment::{Assignment, answer_stem};
+use crate::base::sorting::sorted_set;
 use crate::grading::matching;
 use crate::intake::{Body, Entry, Naming, When, is_archive};
 
 /// Whether every student's folder is a repository.
 pub(super) fn are_clones(entries: &[Entry]) -> bool {
-    let folders_with = |wanted: fn(&str) -> bool| -> BTreeSet<&str> {
+    let folders_with = |wanted: fn(&str) -> bool| -> HashSet<&str> {
         let split = entries.iter().filter_map(|entry| entry.name.split_once('/'));
         split.filter(|(top, rest)| !top.starts_with(['.', '_']) && wanted(rest)).map(|(top, _)| top).collect()
     };
@@ -40,7 +41,7 @@ pub(super) fn looks_like_class(entries: &[Entry], wrappers: &[String], assignmen
 
 /// What every repository's name has before the student's login.
 pub(super) fn repository_prefix(entries: &[Entry], wrappers: &[String], assignment: &str) -> String {
-    let names: BTreeSet<&str> = entries.iter().filter_map(|entry| Some(entry.name.split_once('/')?.0)).collect();
+    let names = sorted_set(entries.iter().filter_map(|entry| Some(entry.name.split_once('/')?.0)));
     let (Some(first), Some(last)) = (names.first(), names.last()) else { return String::new() };
     let shared = first.char_indices().zip(last.chars()).take_while(|((_, a), b)| a == b).last();
     let shared = &first[..shared.map_or(0, |((at, c), _)| at + c.len_utf8())];
@@ -49,7 +50,7 @@ pub(super) fn repository_prefix(entries: &[Entry], wrappers: &[String], assignme
     let after_slug = slugs.into_iter().find_map(|slug| shared.find(&format!("{slug}-")).map(|at| at + slug.len() + 1));
     let after_dash = || shared.rfind('-').filter(|_| names.len() > 1).map(|at| at + 1);
     let prefix = &shared[..after_slug.or_else(after_dash).unwrap_or(0)];
-    if names.contains(prefix) { String::new() } else { prefix.to_owned() }
+    if names.contains(&prefix) { String::new() } else { prefix.to_owned() }
 }
 
 pub(super) fn sort(entries: Vec<Entry>, prefix: &str, assignment: &Assignment, intake: &mut IntakeBuilder) {

@@ -13,6 +13,7 @@ use crate::assignment::Assignment;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::sorting::Sorting;
 use crate::base::source::ByteLimit;
+use crate::base::yaml::word_for;
 use crate::grading::matching::names_level;
 use crate::intake::{Body, Entry, Person, Submission};
 use crate::report::{Attention, FileRecord};
@@ -35,7 +36,7 @@ pub(crate) enum Layout {
 
 impl Layout {
     pub(crate) fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        word_for(&self)
     }
 
     /// The layout that a report names.

@@ -1,6 +1,6 @@
 //! A rubric's sheet of marks, however a spreadsheet saved it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::enrolment::Enrolment;
@@ -10,6 +10,7 @@ use super::roster::fold;
 use crate::assignment::{Assignment, ManualScore, Rubric, Task};
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::points::Points;
+use crate::base::sorting::sorted_set;
 use crate::base::source::{ByteLimit, Source};
 use crate::base::text::{did_you_mean, listed, quoted};
 use crate::grading::total::Group;
@@ -107,14 +108,14 @@ fn column(table: &Table, name: &str) -> Result<usize, Diagnostic> {
 }
 
 /// The class by every id that a sheet may have for them.
-struct Students<'a>(HashMap<String, BTreeSet<&'a str>>);
+struct Students<'a>(HashMap<String, Vec<&'a str>>);
 
 impl<'a> Students<'a> {
     fn of(groups: &'a [Group]) -> Self {
-        let mut holders: HashMap<String, BTreeSet<&str>> = HashMap::new();
+        let mut holders: HashMap<String, Vec<&str>> = HashMap::new();
         for person in groups.iter().flat_map(Group::people) {
             for id in person.aliases.iter().chain([&person.id]) {
-                holders.entry(Self::key(id)).or_default().insert(&person.id);
+                holders.entry(Self::key(id)).or_default().push(&person.id);
             }
         }
         Self(holders)
@@ -126,7 +127,7 @@ impl<'a> Students<'a> {
     }
 
     fn find(&self, typed: &str) -> Result<&'a str, Diagnostic> {
-        let found: Vec<&str> = self.0.get(&Self::key(typed)).into_iter().flatten().copied().collect();
+        let found = sorted_set(self.0.get(&Self::key(typed)).cloned().unwrap_or_default());
         let ambiguous = || {
             Diagnostic::new(format!("{} could be {}", quoted(typed), listed(&found, 3)))
                 .help("use another of their ids, or `grade review`")
@@ -134,8 +135,7 @@ impl<'a> Students<'a> {
         match found[..] {
             [only] => Ok(only),
             [] => {
-                let all: BTreeSet<&str> = self.0.values().flatten().copied().collect();
-                let help = did_you_mean(typed, all);
+                let help = did_you_mean(typed, sorted_set(self.0.values().flatten().copied()));
                 Err(Diagnostic { help, ..Diagnostic::new(format!("unknown student {}", quoted(typed))) })
             }
             // `7` may be what became of `007`.

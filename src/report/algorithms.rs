@@ -1,10 +1,11 @@
 //! One row of `grade algorithms`.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::games::puzzle::{Algorithm, NodeCounts};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum TrialStatus {
     Solved,
     /// The search ran out of states.
@@ -12,18 +13,6 @@ pub(crate) enum TrialStatus {
     NodeLimit,
     TimeLimit,
     MemoryLimit,
-}
-
-impl TrialStatus {
-    pub(crate) fn name(self) -> &'static str {
-        ["solved", "unsolvable", "node-limit", "time-limit", "memory-limit"][self as usize]
-    }
-}
-
-impl Serialize for TrialStatus {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
 }
 
 #[derive(Clone, Debug, Serialize)]

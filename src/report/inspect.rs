@@ -6,7 +6,8 @@ use super::Solved;
 use crate::games::puzzle::{Measure, Scene};
 
 /// By the states that plain breadth-first search expands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Difficulty {
     Trivial,
     Easy,
@@ -14,18 +15,6 @@ pub(crate) enum Difficulty {
     Hard,
     /// The search used up its nodes.
     OutOfReach,
-}
-
-impl Difficulty {
-    pub(crate) fn name(self) -> &'static str {
-        ["trivial", "easy", "medium", "hard", "out-of-reach"][self as usize]
-    }
-}
-
-impl Serialize for Difficulty {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
 }
 
 #[derive(Clone, Debug, Serialize)]

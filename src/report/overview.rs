@@ -1,10 +1,10 @@
 //! The figures of a whole class: how the scores fall, and what went wrong for many.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use super::{AssignmentReport, Hint, LevelResult, Verdict};
 use crate::base::points::Points;
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_counts, sorted_groups, sorted_set};
 use crate::games::puzzle::MistakeKind;
 
 /// A mark, coarsely.
@@ -134,13 +134,13 @@ impl Convention {
         "Those plans fail now. Check what the handout told the class before the marks go out.";
 
     /// Many plans work under several conventions, so one is left out if earlier ones explain most of its students.
-    fn widespread(followers: BTreeMap<String, BTreeSet<&str>>, handed_in: usize) -> Vec<Self> {
-        let mut followers: Vec<_> = followers.into_iter().collect();
+    fn widespread(followers: Vec<(String, &str)>, handed_in: usize) -> Vec<Self> {
+        let mut followers = sorted_groups(sorted_set(followers));
         // Where they tie, one that a spec can set comes first.
         followers.order_by_key(|(words, who)| std::cmp::Reverse((who.len(), words.contains('`'))));
-        let mut explained = BTreeSet::new();
+        let mut explained = HashSet::<&str>::new();
         followers.retain(|(_, who)| {
-            let new = who.difference(&explained).count();
+            let new = who.iter().filter(|student| !explained.contains(*student)).count();
             let is_kept = who.len() > 1 && 4 * who.len() >= handed_in && 2 * new > who.len();
             explained.extend(who.iter().filter(|_| is_kept));
             is_kept
@@ -199,10 +199,9 @@ impl<'a> Overview<'a> {
 
     pub(crate) fn of(report: &'a AssignmentReport) -> Self {
         let (mut distribution, mut open, mut handed_in) = ([0; 10], 0, 0);
-        let mut followers: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+        let (mut followers, mut messages, mut hinted) = (Vec::new(), Vec::new(), Vec::new());
         let mut levels = vec![StandingCounts::default(); report.levels.len()];
-        let mut messages: BTreeMap<Symptom, BTreeMap<&str, usize>> = BTreeMap::new();
-        let mut hinted: BTreeMap<MistakeKind, (BTreeSet<&str>, &str)> = BTreeMap::new();
+
         for submission in report.students().filter(|submission| !submission.excused) {
             handed_in += usize::from(submission.handed_in);
             match submission.score {
@@ -213,29 +212,28 @@ impl<'a> Overview<'a> {
             for (place, (result, tally)) in results.filter(|(_, (result, _))| submission.counts(result)) {
                 tally.0[Standing::of_result(result) as usize] += 1;
                 let Some(symptom) = Symptom::of(place, result) else { continue };
-                *messages.entry(symptom).or_default().entry(&result.message).or_default() += 1;
+                messages.push((symptom, result.message.as_str()));
                 for hint in &result.hints {
-                    if let Some(words) = Convention::words_for(hint) {
-                        followers.entry(words).or_default().insert(&submission.student);
-                    }
-                    let entry = hinted.entry(hint.kind).or_insert((BTreeSet::new(), &hint.message));
-                    entry.0.insert(&submission.student);
+                    followers.extend(Convention::words_for(hint).map(|words| (words, submission.student.as_str())));
+                    hinted.push((hint.kind, (submission.student.as_str(), hint.message.as_str())));
                 }
             }
         }
-        let failure = |(symptom, messages): (Symptom, BTreeMap<&'a str, usize>)| {
-            let (students, tally) = (messages.values().sum(), levels[symptom.level]);
+        let failure = |(symptom, messages): (Symptom, Vec<&'a str>)| {
+            let (students, tally) = (messages.len(), levels[symptom.level]);
             let answers = tally.students() - tally.count(Standing::Missing);
-            let example = messages.into_iter().max_by_key(|&(_, count)| count)?;
+            let example = sorted_counts(messages).max_by_key(|&(_, count)| count)?;
             (students > 1).then_some(CommonFailure { symptom, students, answers, example })
         };
-        let mut failures: Vec<_> = messages.into_iter().filter_map(failure).collect();
+        let mut failures: Vec<_> = sorted_groups(messages).into_iter().filter_map(failure).collect();
         failures.order_by_key(|one| std::cmp::Reverse((one.is_suspect(), one.students)));
         failures.truncate(Self::MAX_FAILURES);
-        let mut mistakes: Vec<_> = hinted
-            .into_iter()
-            .map(|(kind, (who, example))| CommonMistake { kind, students: who.len(), example })
-            .collect();
+        let mistake = |(kind, hints): (MistakeKind, Vec<(&str, &'a str)>)| CommonMistake {
+            kind,
+            students: hints.chunk_by(|one, next| one.0 == next.0).count(),
+            example: hints[0].1,
+        };
+        let mut mistakes: Vec<_> = sorted_groups(hinted).into_iter().map(mistake).collect();
         mistakes.order_by_key(|mistake| std::cmp::Reverse(mistake.students));
         let full_score = report.levels.iter().map(|level| level.max_score).sum();
         let averages = mean_and_median(report.students().filter_map(|one| one.score).collect());

@@ -19,12 +19,12 @@ pub(crate) fn read_report(path: &Path) -> Result<ClassReport, Diagnostic> {
     let source = Source::read(path, ByteLimit::RECORDS).map_err(|error| Diagnostic::io("read", path, &error))?;
     let not_ours =
         |error: serde_json::Error| Diagnostic::about(path, format!("this is not a class report of grade's: {error}"));
-    let Version { schema } = serde_json::from_str(source.text()).map_err(not_ours)?;
+    let Version { schema } = serde_json::from_slice(source.text().as_bytes()).map_err(not_ours)?;
     if schema > SCHEMA {
         let message = format!("the report has schema {schema}, and this release reads up to {SCHEMA}");
         return Err(Diagnostic::about(path, message).help("update grade"));
     }
-    serde_json::from_str(source.text()).map_err(not_ours)
+    serde_json::from_slice(source.text().as_bytes()).map_err(not_ours)
 }
 
 /// The report's one assignment, or the one with this name.

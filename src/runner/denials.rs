@@ -4,22 +4,22 @@
 //! program's errors and its source code name. Intercepting every `open` was turned down: it can
 //! interrupt the call, and so fail a right program.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::confinement::{Access, View};
+use crate::base::sorting::sorted_set;
 
 const MAX_PATHS_CHECKED: usize = 1000;
 
 /// The files and folders that `text` names in full, and that exist but are closed.
-pub(super) fn closed_paths(view: &View, text: &str) -> BTreeSet<PathBuf> {
+pub(super) fn closed_paths(view: &View, text: &str) -> Vec<PathBuf> {
     let is_closed = |path: &PathBuf| {
         // A program may well mention `/home`, or print a folder that leads to its own.
         let is_specific = path.is_file() || (path.is_dir() && !view.has_open_within(path) && path.iter().count() > 2);
         is_specific && view.access(path) == Access::Closed && !path.starts_with("/dev")
     };
     let real = paths_in(text).take(MAX_PATHS_CHECKED).filter_map(|path| Path::new(path).canonicalize().ok());
-    real.filter(is_closed).collect()
+    sorted_set(real.filter(is_closed))
 }
 
 /// Whether an error says that the program could not make a file in `/tmp`, which only namespaces give it.

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::launcher::HOME;
-use super::near_names::file_name;
 use super::patterns::as_argument;
 use crate::assignment::{Program, RunSetup};
+use crate::base::file_names::file_name;
 use crate::base::source::Source;
 
 const CLASSES: &str = ".classes";

@@ -1,19 +1,15 @@
 //! Finding a program that was handed in under another name than the spec's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::assignment::{Program, RunSetup};
 use crate::base::file_names::is_source;
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::text::listed;
 
 /// A word of a command as a path in the student's folder.
 pub(super) fn as_path(word: &str) -> &str {
     word.trim_start_matches("{folder}/").trim_start_matches("./")
-}
-
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
 }
 
 /// Whether the first word of a command names a file in the student's folder.
@@ -22,7 +18,7 @@ pub(super) fn is_students(word: &str) -> bool {
 }
 
 /// The files that the spec expects from the student.
-pub(super) fn expected<'a>(setup: &RunSetup<'a>) -> BTreeSet<&'a str> {
+pub(super) fn expected<'a>(setup: &RunSetup<'a>) -> Vec<&'a str> {
     let is_expected = |&(place, word): &(usize, &String)| match place {
         0 => is_students(word) && (setup.program.build.is_empty() || is_source(word)),
         _ => is_source(word) && !word.starts_with(['-', '/']) && !as_path(word).contains([' ', '*', '{']),
@@ -30,7 +26,7 @@ pub(super) fn expected<'a>(setup: &RunSetup<'a>) -> BTreeSet<&'a str> {
     let words = setup.commands.iter().flat_map(|words| words.iter().enumerate().filter(is_expected));
     let names = words.map(|(_, word)| as_path(word)).filter(|name| !setup.some_part_supplies(name));
     let names = names.chain(setup.program.python.as_deref());
-    names.filter(|name| !setup.supplies(name)).collect()
+    sorted_set(names.filter(|name| !setup.supplies(name)))
 }
 
 /// From the nearest to the furthest.
@@ -96,7 +92,7 @@ pub(super) fn resolve(files: &mut BTreeMap<String, Vec<u8>>, setup: &RunSetup<'_
     let mut notes = BTreeMap::new();
     for &wanted in &expected {
         let is_module = setup.program.python.as_deref() == Some(wanted);
-        let is_another = |name: &str| expected.contains(name) || setup.some_part_supplies(name);
+        let is_another = |name: &str| expected.contains(&name) || setup.some_part_supplies(name);
         let is_free = |name: &&String| !setup.supplies(name) && (*name == wanted || !is_another(name));
         let sources: Vec<&String> = files.keys().filter(is_free).filter(|name| is_source(name)).collect();
         let near = files.keys().filter(is_free).filter_map(|name| Some((likeness(name, wanted, is_module)?, name)));

@@ -1,6 +1,5 @@
 //! Words of a command that stand for several of the student's files, such as `**/*.c`.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use glob::{MatchOptions, Pattern};
@@ -8,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::near_names::as_path;
 use crate::assignment::SupportFile;
+use crate::base::sorting::sorted_set;
 
 /// Java expands the `*` in these options itself.
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
@@ -36,7 +36,7 @@ pub(super) fn expand(words: &[String], folder: &Path, added: &[SupportFile]) -> 
         let Some(pattern) = pattern_at(words, place) else { return vec![word.clone()] };
         let files = WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file());
         let paths = files.filter_map(|file| Some(file.path().strip_prefix(folder).ok()?.to_owned()));
-        let paths: BTreeSet<_> = paths.chain(added.iter().map(|file| file.name.clone().into())).collect();
+        let paths = sorted_set(paths.chain(added.iter().map(|file| file.name.clone().into())));
         let names = paths.iter().filter_map(|path| path.to_str()).filter(|name| matches(&pattern, name));
         let names: Vec<String> = names.map(as_argument).collect();
         if names.is_empty() { vec![word.clone()] } else { names }

@@ -3,11 +3,11 @@
 //! Archives are opened where they lie, later attempts replace earlier ones file by file, and the
 //! folder that holds what the commands name is the top. Where two could be, a person decides.
 
+mod enclosing;
 mod top;
-mod wrappers;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
@@ -15,15 +15,15 @@ use std::time::{Duration, SystemTime};
 use top::{single_out, top_of};
 
 use super::folders::{self, Owner};
-use super::near_names::{self, NameNote, file_name};
+use super::near_names::{self, NameNote};
 use super::{java, patterns};
 use crate::assignment::{Program, RunSetup};
-use crate::base::file_names::is_source;
-use crate::base::sorting::Sorting;
+use crate::base::file_names::{file_name, is_source};
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::source::ByteLimit;
 use crate::base::text::listed;
 use crate::grading::matching::KIT_FOLDER;
-use crate::intake::{Body, Entry, Naming, Submission, Upload, When};
+use crate::intake::{Body, Entry, Naming, Submission, Upload, When, split_suffix};
 use crate::report::{FileRecord, FileStatus};
 
 const WHOLE: ByteLimit = ByteLimit { bytes: 256 << 20, what: "one student's program" };
@@ -108,7 +108,9 @@ impl Project {
             [self.build, self.command] = java::commands(&self.files, setup, own.unwrap_or(class));
         }
         self.build_doubt = self.left_out_of_build(&versions, &top);
-        self.top_doubt = wrappers::doubt(&versions, &top, setup, &self.sources().collect::<Vec<_>>());
+        if !top.is_empty() {
+            self.top_doubt = enclosing::doubt(&versions, &top, setup, &self.sources().collect::<Vec<_>>());
+        }
         Ok(())
     }
 
@@ -182,9 +184,7 @@ impl Project {
     pub(crate) fn fingerprint(&self, setup: &RunSetup<'_>) -> Option<String> {
         let own =
             self.files.iter().filter(|(name, bytes)| is_source(name) && !setup.supplies(name) && !bytes.is_empty());
-        let mut digests: Vec<[u8; 32]> = own.map(|(_, bytes)| blake3::hash(bytes).into()).collect();
-        digests.order();
-        digests.dedup();
+        let digests = sorted_set(own.map(|(_, bytes)| *blake3::hash(bytes).as_bytes()));
         (!digests.is_empty()).then(|| blake3::hash(digests.as_flattened()).to_hex()[..32].to_owned())
     }
 
@@ -218,7 +218,7 @@ impl Project {
 
     fn gather(&mut self, uploads: Vec<Upload>) -> Versions {
         let is_opened = |upload: &&Upload| matches!(upload.entry.body, Body::Skipped(_));
-        let archives: BTreeSet<&str> =
+        let archives: HashSet<&str> =
             uploads.iter().filter(is_opened).map(|upload| upload.entry.name.as_str()).collect();
         let mut versions = Versions::new();
         for Upload { entry, when, naming, revision, .. } in &uploads {
@@ -320,7 +320,7 @@ fn depth(name: &str) -> usize {
 }
 
 /// `hw.zip/a/b.py` as `a/b.py`.
-fn outside_archives(name: &str, archives: &BTreeSet<&str>) -> String {
+fn outside_archives(name: &str, archives: &HashSet<&str>) -> String {
     let mut end = 0;
     let parts = name.split('/').filter(|part| {
         end += part.len() + 1;
@@ -336,19 +336,9 @@ fn is_clutter(part: &str) -> bool {
     CLUTTER.contains(&part) || part.starts_with("._")
 }
 
-/// Canvas's `solve-2.py` as `solve.py` and 2. After the seventh upload it adds a UUID.
+/// Canvas's `solve-2.py` as `solve.py` and 2.
 fn unsuffixed(name: &str) -> Option<(String, u32)> {
-    const UUID: usize = 36;
     let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
-    let is_uuid = |text: &str| {
-        text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]) && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
-    };
-    let (plain, count) = match stem.split_at_checked(stem.len().saturating_sub(UUID + 1)) {
-        Some((plain, suffix)) if is_uuid(suffix) => (plain, u32::MAX),
-        _ => {
-            let (plain, count) = stem.rsplit_once('-')?;
-            (plain, count.parse().ok().filter(|_| !count.starts_with('0'))?)
-        }
-    };
+    let (plain, count) = split_suffix(stem)?;
     (!plain.is_empty()).then(|| (format!("{plain}{extensions}"), count))
 }

@@ -5,7 +5,6 @@
 mod server;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
@@ -22,6 +21,7 @@ use super::project::Project;
 use super::request::{RunRequest, RunUsage, Stdout, Termination};
 use super::{denials, patterns};
 use crate::assignment::SupportFile;
+use crate::base::sorting::sorted_set;
 use crate::base::source::{ByteLimit, Source};
 use crate::report::{Ending, Run};
 
@@ -63,7 +63,7 @@ pub(crate) struct Workspace<'a> {
     scratch: Scratch,
     pub(super) project: Project,
     /// The closed files that its source code names.
-    named: BTreeSet<PathBuf>,
+    named: Vec<PathBuf>,
     /// The part whose own files runs get now, if it has any.
     part: RefCell<Option<String>>,
 }
@@ -127,7 +127,8 @@ impl<'a> Workspace<'a> {
         }
         self.project.top_doubt.iter().for_each(|doubt| run.leave_open(doubt));
         let Some((method, view)) = &self.launcher.confinement else { return };
-        for path in denials::closed_paths(view, &run.errors()).union(&self.named).take(5) {
+        for path in sorted_set(denials::closed_paths(view, &run.errors()).iter().chain(&self.named)).into_iter().take(5)
+        {
             let is_private = view.is_private(path);
             run.denied.push((path.display().to_string(), is_private));
             if !is_private {

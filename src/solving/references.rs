@@ -13,10 +13,10 @@ pub(crate) struct References(HashMap<String, Reference>);
 
 impl References {
     /// What the assignment's lock says of `levels`. This is quick, so it comes before any search.
-    pub(crate) fn locked<'l>(
+    pub(crate) fn locked(
         warn: &dyn Fn(&Diagnostic),
         assignment: &Assignment,
-        levels: impl Iterator<Item = &'l Level>,
+        levels: &[&Level],
         is_required: bool,
     ) -> Result<Self, Errors> {
         let path = assignment.companion("lock");
@@ -33,7 +33,7 @@ impl References {
         };
         let plans = assignment.companion("plans").filter(|folder| folder.is_dir());
         let (mut known, mut stale) = (HashMap::new(), Vec::new());
-        for level in levels {
+        for &level in levels {
             match lock.get(level) {
                 Some(locked) => {
                     let plan = plans.as_deref().and_then(|folder| plan_files::read(folder, level));
@@ -61,8 +61,8 @@ impl References {
     }
 
     /// Searches, for at most `time` each, those of `levels` that are not known yet.
-    pub(crate) fn complete<'l>(&mut self, solver: &Solver, levels: impl Iterator<Item = &'l Level>, time: Duration) {
-        let open: Vec<&Level> = levels.filter(|level| !self.has(level)).collect();
+    pub(crate) fn complete(&mut self, solver: &Solver, levels: &[&Level], time: Duration) {
+        let open: Vec<&Level> = levels.iter().copied().filter(|level| !self.has(level)).collect();
         if !open.is_empty() {
             let found = solver.solve_all_within(&open, time);
             self.0.extend(open.iter().map(|level| level.hash.clone()).zip(found));
@@ -70,16 +70,11 @@ impl References {
     }
 
     /// Works out the limits for `expanded` bands that the lock does not have. Call it after `complete`.
-    pub(crate) fn count_expansions<'l>(
-        &mut self,
-        solver: &Solver,
-        assignment: &Assignment,
-        levels: impl Iterator<Item = &'l Level>,
-    ) {
+    pub(crate) fn count_expansions(&mut self, solver: &Solver, assignment: &Assignment, levels: &[&Level]) {
         let lacks = |level: &&Level| {
             assignment.band_heuristics(level).iter().any(|&name| !self.of(level).expansions.contains_key(name))
         };
-        let levels: Vec<&Level> = levels.filter(lacks).collect();
+        let levels: Vec<&Level> = levels.iter().copied().filter(lacks).collect();
         let limits =
             solver.resources.cores.map(&levels, |level| expansion_limits(assignment, level, &self.of(level).bounds));
         for (level, limits) in levels.iter().zip(limits) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Why a person should look.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Concern {
     /// A file or an archive that could hold answers cannot be read.
@@ -42,11 +42,6 @@ pub(crate) enum Concern {
 }
 
 impl Concern {
-    /// As in a report or an overrides file.
-    pub(crate) fn name(self) -> String {
-        serde_json::to_value(self).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
-    }
-
     /// What to do about an item of this kind, as a sentence.
     pub(crate) fn advice(self, is_about_a_program: bool) -> &'static str {
         match self {

@@ -8,7 +8,7 @@ mod edit;
 mod entries;
 mod faults;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
@@ -24,6 +24,7 @@ use faults::Faults;
 use super::Assignment;
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::points::Points;
+use crate::base::sorting::sorted_set;
 use crate::base::source::{ByteLimit, Source};
 use crate::base::text::{did_you_mean, listed};
 use crate::base::yaml;
@@ -62,16 +63,16 @@ impl Overrides {
     pub(crate) fn for_class(&self, students: &[(&str, &[String])], is_whole_class: bool) -> Result<Self, Errors> {
         let fold = |id: &str| id.trim().to_lowercase().nfc().collect::<String>();
         let exact: HashSet<&str> = students.iter().map(|&(id, _)| id).collect();
-        let mut holders: HashMap<String, BTreeSet<&str>> = HashMap::new();
+        let mut holders: HashMap<String, Vec<&str>> = HashMap::new();
         for &(id, aliases) in students {
             for known_as in aliases.iter().map(String::as_str).chain([id]) {
-                holders.entry(fold(known_as)).or_default().insert(id);
+                holders.entry(fold(known_as)).or_default().push(id);
             }
         }
         let (mut resolved, mut faults) = (self.clone(), Faults::default());
         for (spot, id) in resolved.lists.students().into_iter().filter(|(_, id)| !exact.contains(id.as_str())) {
-            match &holders.get(&fold(id)).into_iter().flatten().collect::<Vec<_>>()[..] {
-                [only] => *id = (**only).to_owned(),
+            match &sorted_set(holders.get(&fold(id)).cloned().unwrap_or_default())[..] {
+                &[only] => *id = only.to_owned(),
                 [] if !is_whole_class => {}
                 [] => {
                     // A guess costs a pass over the class, so only the first few get one.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::assignment::Amount;
 use crate::assignment::scoring::share;
@@ -28,15 +28,11 @@ pub(crate) enum Within {
     Heuristic(String),
 }
 
-impl<'de> Deserialize<'de> for Within {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, |text| match text.replace(['_', ','], "").parse() {
-            Ok(states) => Ok(Self::States(states)),
-            Err(_) if text.starts_with(char::is_alphabetic) => Ok(Self::Heuristic(text.to_lowercase())),
-            Err(_) => Err(format!("`{text}` is neither a whole number of states nor the name of a heuristic")),
-        })
-    }
-}
+yaml::single_value!(Within, |text| match text.replace(['_', ','], "").parse() {
+    Ok(states) => Ok(Self::States(states)),
+    Err(_) if text.starts_with(char::is_alphabetic) => Ok(Self::Heuristic(text.to_lowercase())),
+    Err(_) => Err(format!("`{text}` is neither a whole number of states nor the name of a heuristic")),
+});
 
 /// A number of states. Counting stops at a fixed size, so it may be only a lower bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

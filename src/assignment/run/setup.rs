@@ -1,6 +1,5 @@
 //! What all runs of an assignment share: the `run` key, every command, and the instructor's files.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Program;
@@ -8,7 +7,7 @@ use crate::assignment::{Assignment, Part, Task};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::file_names::safe_name;
 use crate::base::files::folder_of;
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::source::ByteLimit;
 
 const SUPPORT: ByteLimit = ByteLimit { bytes: 256 << 20, what: "a file that a spec lists" };
@@ -150,12 +149,12 @@ impl RunSetup<'_> {
     }
 
     /// The programs that this machine must have.
-    pub(crate) fn tools(&self) -> BTreeSet<&str> {
+    pub(crate) fn tools(&self) -> Vec<&str> {
         let first_words = self.commands.iter().filter_map(|words| words.first()).map(String::as_str);
         let is_tool = |word: &&str| word.starts_with('/') || !word.contains(['/', '{']);
         let python = self.needs_python().then(|| self.program.interpreter());
         let java = self.program.java.iter().flat_map(|_| ["javac", "java"]);
-        first_words.filter(is_tool).chain(python).chain(java).collect()
+        sorted_set(first_words.filter(is_tool).chain(python).chain(java))
     }
 
     /// Whether these are the bytes of a file of the skeleton, apart from white space.

@@ -61,6 +61,11 @@ pub(crate) fn from_value<T: DeserializeOwned>(value: &serde_json::Value) -> Resu
     T::deserialize(Lenient(value)).map_err(|error| error.to_string())
 }
 
+/// The word for one of an enum's values, as in a spec or a report.
+pub(crate) fn word_for(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default().replace('"', "")
+}
+
 /// Every word that an enum's reader takes, aliases included.
 pub(crate) fn keywords<T: DeserializeOwned>() -> &'static [&'static str] {
     #[derive(Debug, Default, thiserror::Error)]
@@ -123,6 +128,24 @@ fn explain(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
         _ => finding,
     }
 }
+
+/// Makes a type one that a file gives as a single value, which `$parse` reads and `$write` writes.
+macro_rules! single_value {
+    ($kind:ty, $parse:expr $(, $write:expr)?) => {
+        impl<'de> serde::Deserialize<'de> for $kind {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::base::yaml::parsed(deserializer, $parse)
+            }
+        }
+        $(impl serde::Serialize for $kind {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let write: fn(&Self) -> String = $write;
+                serializer.serialize_str(&write(self))
+            }
+        })?
+    };
+}
+pub(crate) use single_value;
 
 /// Reads a scalar's text with `parse`, so that a failure is reported at the scalar.
 pub(crate) fn parsed<'de, D: de::Deserializer<'de>, T>(

@@ -64,7 +64,7 @@ pub(super) fn start(context: &Context<'_>, level: &Path, out: Option<PathBuf>) -
     let mut inputs = target.assignment.inputs();
     inputs.extend([&level.file]);
     inputs.protect_from(&path)?;
-    let lock = References::locked(&context.warn, &target.assignment, [&*level].into_iter(), false)?;
+    let lock = References::locked(&context.warn, &target.assignment, &[&level], false)?;
     let searched = Arc::new(OnceLock::new());
     let solver = Solver::new(context.solver.limits, Cache::of_user(), Arc::new(Silent));
     let (board, found) = (level.clone(), searched.clone());

@@ -7,6 +7,7 @@ use crate::assignment::Task;
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::points::Points;
 use crate::base::text::{counted, printable};
+use crate::base::yaml::word_for;
 use crate::commands::class::StudentFile;
 use crate::commands::review::{Case, Cause, Decision, Review, Subject};
 use crate::report::render::{Ink, Paint, finding};
@@ -245,7 +246,7 @@ impl<'a> Dialogue<'a> {
         kinds.sort_unstable();
         kinds.dedup();
         let choices: Vec<String> =
-            (1..).zip(&kinds).map(|(number, kind)| format!("{number} {}", kind.name())).collect();
+            (1..).zip(&kinds).map(|(number, kind)| format!("{number} {}", word_for(kind))).collect();
         let chosen = self.choose(&format!("Accept which ({})", choices.join(", ")), kinds.len(), 0, |_| None)?;
         Ok(case.items.iter().filter(|item| item.kind == kinds[chosen]).collect())
     }
@@ -335,8 +336,7 @@ fn first_open(case: &Case) -> usize {
 
 /// The cause that this case shares with the most later ones, and with how many. Those of open marks come first.
 fn shared_cause(case: &Case, later: &[(Subject, Case)]) -> Option<(Cause, usize)> {
-    let causes: std::collections::BTreeSet<Cause> = case.items.iter().map(|item| case.cause_of(item)).collect();
-    let counted = causes.into_iter().rev().map(|cause| {
+    let counted = case.causes().into_iter().rev().map(|cause| {
         let others = later.iter().filter(|(_, other)| other.items_with(&cause).next().is_some()).count();
         (cause, others)
     });

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use crate::assignment::Task;
 use crate::base::source::ByteLimit;
 use crate::base::text::{counted, listed, printable, shortened};
+use crate::base::yaml::word_for;
 use crate::commands::class::StudentFile;
 use crate::commands::review::{Case, Cause};
 use crate::intake::{Body, Entry};
@@ -152,7 +153,7 @@ pub(super) fn preview(before: &Case, after: &Case, download: &str, paint: Paint)
 }
 
 pub(super) fn shared_cause(cause: &Cause, others: usize) -> String {
-    let words = cause.words.clone().unwrap_or_else(|| cause.kind.name());
+    let words = cause.words.clone().unwrap_or_else(|| word_for(&cause.kind));
     format!("  Also in {}: {}\n", counted(others, "later case"), printable(&words))
 }
 

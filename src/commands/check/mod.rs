@@ -90,15 +90,15 @@ fn answer_all(context: &Context<'_>, job: &CheckJob<'_>, questions: &[&Pair]) ->
         let versions = assignment.tasks[task].earlier.iter();
         versions.filter_map(|task| Some((task, &**task.level_for(student)?)))
     };
-    let old_levels = || questions.iter().flat_map(|(target, _)| earlier(target.task)).map(|(_, level)| level);
-    let levels = || questions.iter().map(|(target, _)| &*target.level).chain(old_levels());
-    let mut references = References::locked(&context.warn, assignment, levels(), job.locked)?;
+    let old: Vec<_> = questions.iter().flat_map(|(target, _)| earlier(target.task)).map(|(_, level)| level).collect();
+    let levels: Vec<_> = questions.iter().map(|(target, _)| &*target.level).chain(old.iter().copied()).collect();
+    let mut references = References::locked(&context.warn, assignment, &levels, job.locked)?;
     let time = context.solver.limits.time;
     let decisive = questions.iter().filter(|question| !references.has(&question.0.level) && needs_optimum(question));
-    let decisive: Vec<_> = decisive.map(|(target, _)| &*target.level).collect();
-    references.complete(&context.solver, decisive.into_iter().chain(old_levels()), time);
-    references.complete(&context.solver, levels(), time.min(SEARCH_FOR_FEEDBACK));
-    references.count_expansions(&context.solver, assignment, levels());
+    let decisive: Vec<_> = decisive.map(|(target, _)| &*target.level).chain(old).collect();
+    references.complete(&context.solver, &decisive, time);
+    references.complete(&context.solver, &levels, time.min(SEARCH_FOR_FEEDBACK));
+    references.count_expansions(&context.solver, assignment, &levels);
     let shown = assignment.feedback.min(Feedback::Hints);
     let analysis = (job.analysis && shown > Feedback::Verdict).then_some(Effort::Quick);
     Ok(context.solver.resources.cores.map(questions, |(Target { task, level, .. }, choice)| {

@@ -4,7 +4,7 @@
 //! is stale, even after a crash, and keeps whatever a person added or edited. The list is also
 //! the lock that makes two graders take turns.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
@@ -14,6 +14,7 @@ use walkdir::WalkDir;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Inputs, UNFINISHED_PREFIX, set_aside, write_atomically_with};
+use crate::base::sorting::sorted_set;
 use crate::base::source::ByteLimit;
 
 const LIST: &str = ".grade-files";
@@ -28,8 +29,8 @@ type Noted = (String, String);
 
 pub(crate) struct ReportFolder {
     root: PathBuf,
-    earlier: BTreeSet<Noted>,
-    written: Mutex<(File, BTreeSet<Noted>)>,
+    earlier: HashSet<Noted>,
+    written: Mutex<(File, HashSet<Noted>)>,
     /// One for each file of a person's that had to make way.
     warnings: Mutex<Vec<Diagnostic>>,
 }
@@ -66,7 +67,7 @@ impl ReportFolder {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        let written = Mutex::new((list, BTreeSet::new()));
+        let written = Mutex::new((list, HashSet::new()));
         Ok(Self { root, earlier: earlier.collect(), written, warnings: Mutex::default() })
     }
 
@@ -123,7 +124,7 @@ impl ReportFolder {
     pub(super) fn close(self) -> Result<Vec<Diagnostic>, Diagnostic> {
         let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
         let (list, current) = &mut *written;
-        let names: BTreeSet<&String> = current.iter().map(|(name, _)| name).collect();
+        let names: HashSet<&String> = current.iter().map(|(name, _)| name).collect();
         let is_stale = |(name, hash): &&Noted| !names.contains(name) && self.hash_at(name).as_ref() == Some(hash);
         for (name, _) in self.earlier.iter().filter(is_stale) {
             let path = self.root.join(name);
@@ -131,7 +132,7 @@ impl ReportFolder {
             // This fails, as it should, at the first folder that still holds something.
             let _ = path.ancestors().skip(1).take_while(|folder| *folder != self.root).try_for_each(fs::remove_dir);
         }
-        let text: String = current.iter().map(line).collect();
+        let text: String = sorted_set(&*current).into_iter().map(line).collect();
         let rewritten =
             list.rewind().and_then(|()| list.write_all(text.as_bytes())).and_then(|()| list.set_len(text.len() as u64));
         rewritten.map_err(|error| Diagnostic::io("write", self.root.join(LIST), &error))?;

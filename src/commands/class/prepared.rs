@@ -72,7 +72,7 @@ impl Class {
             assignment.allow_for_resubmission();
         }
         let job = ClassJob { source: SubmissionSource { path, ..job.source.clone() }, ..job.clone() };
-        let references = References::locked(&context.warn, &assignment, assignment.all_versions(), job.locked)?;
+        let references = References::locked(&context.warn, &assignment, &assignment.all_versions(), job.locked)?;
         let intake = take_in(&assignment, &job.source, job.out.as_deref())?;
         let strays = intake.strays.iter().filter(|record| record.status == FileStatus::Unmatched);
         let paths: std::collections::HashSet<&String> = strays.map(|record| &record.path).collect();
@@ -109,8 +109,8 @@ impl Class {
     /// Solves the levels that no lock covers. This is the slow part.
     pub(crate) fn solve(&mut self, context: &Context<'_>) {
         let levels = self.assignment.all_versions();
-        self.references.complete(&context.solver, levels, context.solver.limits.time);
-        self.references.count_expansions(&context.solver, &self.assignment, self.assignment.all_versions());
+        self.references.complete(&context.solver, &levels, context.solver.limits.time);
+        self.references.count_expansions(&context.solver, &self.assignment, &levels);
     }
 
     /// The unsettled items that are about no student.

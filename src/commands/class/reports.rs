@@ -18,7 +18,7 @@ pub(super) fn write_student(folder: &ReportFolder, student_report: &StudentRepor
             write(&format!("{}.graph", safe_name(&level.task_id())), &example.level)?;
         }
     }
-    write("report.html", &render::html::student::page(student_report).map_err(unrendered)?)?;
+    write("report.html", &render::html::student::page(student_report)?)?;
     write("report.txt", &render::student::text(student_report))
 }
 
@@ -43,10 +43,6 @@ pub(super) fn write_class(
         }
     }
     folder.write("grades.csv", render::csv::grades(report))?;
-    folder.write("index.html", render::html::class::page(report, copies).map_err(unrendered)?)?;
+    folder.write("index.html", render::html::class::page(report, copies)?)?;
     folder.write(REPORT, render::json::list("assignments", &[report]))
-}
-
-fn unrendered(error: askama::Error) -> Diagnostic {
-    Diagnostic::new(format!("a page could not be made, which is a bug in grade: {error}"))
 }

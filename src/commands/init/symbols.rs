@@ -1,8 +1,6 @@
 //! Guesses at what a course's own board symbols stand for. Replay decides among them.
 
-use std::collections::BTreeSet;
-
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::source::Source;
 use crate::games::puzzle::{Symbol, Symbols};
 
@@ -16,14 +14,14 @@ const ROLES: [&[Symbol]; 3] = [
 /// The likelier guesses, in which the commonest symbol of the top row is the wall, and then the others.
 pub(super) fn guesses(sources: &[&Source]) -> [Vec<Symbols>; 2] {
     let boards: Vec<Vec<Vec<String>>> = sources.iter().map(|source| board_rows(source.text())).collect();
-    let all: BTreeSet<&str> = boards.iter().flatten().flatten().map(String::as_str).collect();
+    let all = sorted_set(boards.iter().flatten().flatten().map(String::as_str));
     // Numbers may be symbols, or else tiles and clues.
     let above = |most: u16| {
         all.iter().copied().filter(|symbol| !symbol.parse().is_ok_and(|number: u16| number <= most)).collect()
     };
     let walls_and_white = Some(above(4)).filter(|symbols: &Vec<&str>| symbols.len() == 2).unwrap_or_default();
     let mut guesses = Vec::new();
-    for symbols in BTreeSet::<Vec<&str>>::from([above(u16::MAX), walls_and_white, all.iter().copied().collect()]) {
+    for symbols in sorted_set([above(u16::MAX), walls_and_white, all.clone()]) {
         for roles in ROLES.iter().filter(|roles| (1..=roles.len()).contains(&symbols.len())) {
             assign(&symbols, roles, &mut Symbols::new(), &mut guesses);
         }

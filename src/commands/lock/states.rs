@@ -39,7 +39,7 @@ pub(super) fn load(context: &Context<'_>, spec: &Path, _: Exploring) -> Result<A
 /// Writes the levels' states beside the spec, and removes those that an earlier lock wrote for other rules or levels.
 pub(super) fn store(assignment: &Assignment) -> Result<(), Diagnostic> {
     let Some(folder) = assignment.companion(StoredRules::EXTENSION) else { return Ok(()) };
-    let stored: Vec<&StoredRules> = assignment.all_versions().filter_map(|level| level.puzzle.stored_rules()).collect();
+    let stored: Vec<_> = assignment.all_versions().iter().filter_map(|level| level.puzzle.stored_rules()).collect();
     stored.iter().try_for_each(|own| write_file(&folder.join(&own.states_name), &own.states))?;
     for path in std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();

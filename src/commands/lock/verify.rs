@@ -35,8 +35,8 @@ pub(crate) struct Verified {
 pub(crate) fn verify(context: &Context<'_>, spec: &Path, exploring: Exploring) -> Result<Vec<Verified>, Errors> {
     let assignment = states::load(context, spec, exploring)?;
     context.warn_all(&assignment.warnings);
-    let levels: Vec<&Level> = assignment.all_versions().collect();
-    let lock = References::locked(&context.warn, &assignment, levels.iter().copied(), true)?;
+    let levels = assignment.all_versions();
+    let lock = References::locked(&context.warn, &assignment, &levels, true)?;
     let found = context.solver.solve_afresh(&levels, |_| Vec::new());
     let compare = |(&level, found): (&&Level, Reference)| {
         let (locked, bounds) = (lock.of(level), &found.bounds);

@@ -5,7 +5,7 @@
 mod autograder;
 mod kit;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 pub(crate) use autograder::{AutograderJob, autograder};
@@ -16,7 +16,7 @@ use crate::assignment::{Assignment, Boards, Bounds, Level, LevelEntry, Lock, STU
 use crate::base::diagnostic::{Diagnostic, Errors};
 use crate::base::file_names::safe_name;
 use crate::base::files::write_file;
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::yaml;
 use crate::games::puzzle::{Settings, StoredRules};
 use crate::solving::References;
@@ -116,7 +116,7 @@ fn course_files(
     spec.declared.remove("rules");
     if let Some(program) = &mut spec.run {
         let support = assignment.support_files()?;
-        let tops: BTreeSet<&str> = support.iter().filter_map(|file| file.name.split('/').next()).collect();
+        let tops = sorted_set(support.iter().filter_map(|file| file.name.split('/').next()));
         // These paths are of this machine.
         program.readable.clear();
         program.files = tops.iter().map(|top| format!("../{support_folder}{top}")).collect();
@@ -124,7 +124,7 @@ fn course_files(
     }
     for part in spec.parts.iter_mut().flatten() {
         let (own, folder) = (assignment.part_files(part)?, SupportFile::packed_folder(name, part));
-        let tops: BTreeSet<&str> = own.iter().filter_map(|file| file.name.split('/').next()).collect();
+        let tops = sorted_set(own.iter().filter_map(|file| file.name.split('/').next()));
         part.files = tops.iter().map(|top| format!("../{folder}{top}")).collect();
         if let Some(Tests::Pytest(path)) = &mut part.tests {
             *path = format!("../{folder}{}", path.rsplit('/').next().unwrap_or_default());
@@ -158,12 +158,12 @@ fn refuse_rules_of_one_name(spec: &Spec, tasks: &[Packed<'_>]) -> Result<(), Dia
 
 /// The lock for these levels. Those that the old lock lacks are solved.
 fn lock(context: &Context<'_>, assignment: &Assignment, tasks: &[Packed<'_>]) -> Result<Lock, Errors> {
-    let levels = || tasks.iter().flat_map(Packed::levels);
-    let mut references = References::locked(&context.warn, assignment, levels(), false)?;
-    references.complete(&context.solver, levels(), context.solver.limits.time);
-    references.count_expansions(&context.solver, assignment, levels());
+    let levels: Vec<_> = tasks.iter().flat_map(Packed::levels).collect();
+    let mut references = References::locked(&context.warn, assignment, &levels, false)?;
+    references.complete(&context.solver, &levels, context.solver.limits.time);
+    references.count_expansions(&context.solver, assignment, &levels);
     let mut lock = Lock::default();
-    for level in levels() {
+    for level in levels {
         let reference = references.of(level);
         if let Some(why) = reference.obstacle() {
             let message = format!("the level {} is unproved: {why}", level.id);
@@ -185,7 +185,7 @@ fn check_copy(files: &Files, name: &str, tasks: &[Packed<'_>]) -> Result<(), Err
     let copy = Assignment::from_spec(&spec, &Settings::default())?;
     let essence = |task: &Task, level: &Level| (task.level_id.clone(), level.hash.clone(), level.max_length);
     let copies = copy.level_tasks().flat_map(Task::versions);
-    let copies: BTreeSet<_> = copies.flat_map(|task| task.levels().map(|level| essence(task, level))).collect();
+    let copies: HashSet<_> = copies.flat_map(|task| task.levels().map(|level| essence(task, level))).collect();
     match tasks.iter().find_map(|it| it.levels().find(|level| !copies.contains(&essence(it.task, level)))) {
         Some(level) => {
             let message = format!("the level {} reads differently as a file of its own", level.id);

@@ -1,5 +1,6 @@
 //! What there is to decide about one student, and what several students' cases have in common.
 
+use crate::base::sorting::sorted_set;
 use crate::commands::class::StudentFile;
 use crate::report::{Attention, Concern, StudentResult};
 
@@ -25,7 +26,7 @@ pub(crate) struct Case {
 }
 
 /// What items must share for one decision to settle them all.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cause {
     pub(crate) kind: Concern,
     is_about_students: bool,
@@ -34,6 +35,11 @@ pub(crate) struct Cause {
 }
 
 impl Case {
+    /// Each cause once, in order.
+    pub(crate) fn causes(&self) -> Vec<Cause> {
+        sorted_set(self.items.iter().map(|item| self.cause_of(item)))
+    }
+
     pub(crate) fn is_open(&self) -> bool {
         self.students.iter().any(StudentResult::is_open)
     }

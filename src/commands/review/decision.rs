@@ -2,6 +2,7 @@
 
 use crate::assignment::{FieldValue, NewEntry, Task};
 use crate::base::points::Points;
+use crate::base::yaml::word_for;
 use crate::report::Attention;
 
 /// An entry of the overrides that still lacks its reason.
@@ -57,7 +58,7 @@ impl Decision {
     pub(crate) fn accept(item: &Attention, file: Option<&str>, digest: Option<&str>) -> Self {
         let decision = Self::new("accepted", item.student.as_deref(), None, "the marks stand");
         let decision = decision.with("level", item.level.as_deref()).with("part", item.part.as_deref());
-        decision.with("kind", Some(&item.kind.name())).with("file", file).with("digest", digest)
+        decision.with("kind", Some(&word_for(&item.kind))).with("file", file).with("digest", digest)
     }
 
     fn new(list: &'static str, student: Option<&str>, task: Option<&Task>, usual_reason: &'static str) -> Self {

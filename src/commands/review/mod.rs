@@ -8,7 +8,7 @@ mod decision;
 mod overrides_file;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use case::{Case, Cause, Subject};
@@ -19,7 +19,7 @@ use super::Context;
 use super::class::{self, Class, ClassJob, Graded, GroupResults, Originals, StudentFile, SubmissionSource};
 use crate::assignment::{Assignment, Overrides};
 use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_counts};
 use crate::base::text::listed;
 use crate::grading::total::Group;
 use crate::platforms::enrolment::Enrolment;
@@ -74,13 +74,12 @@ impl<'a> Review<'a> {
                 queue.push((subject, Case { students: submissions, items: attention, ..Case::default() }));
             }
         }
-        let causes = |case: &Case| case.items.iter().map(|item| case.cause_of(item)).collect::<BTreeSet<_>>();
-        let mut counts: BTreeMap<Cause, usize> = BTreeMap::new();
-        queue.iter().flat_map(|(_, case)| causes(case)).for_each(|cause| *counts.entry(cause).or_default() += 1);
+        let shared = sorted_counts(queue.iter().flat_map(|(_, case)| case.causes())).filter(|&(_, cases)| cases > 1);
+        let counts: HashMap<Cause, usize> = shared.collect();
         queue.order_by_cached_key(|(_, case)| {
             let kind = case.items.first().map(|item| item.kind);
-            let own = causes(case).into_iter().filter(|cause| Some(cause.kind) == kind);
-            let shared = own.filter(|cause| counts[cause] > 1).map(|cause| (Reverse(counts[&cause]), cause)).min();
+            let own = case.causes().into_iter().filter(|cause| Some(cause.kind) == kind);
+            let shared = own.filter_map(|cause| Some((Reverse(*counts.get(&cause)?), cause))).min();
             (!case.students.is_empty(), !case.is_open(), kind, shared.is_none(), shared)
         });
         Ok(queue)

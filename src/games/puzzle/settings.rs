@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{CourseAccess, Setting};
@@ -60,17 +60,7 @@ impl PartialEq for Pattern {
 
 impl Eq for Pattern {}
 
-impl<'de> Deserialize<'de> for Pattern {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        yaml::parsed(deserializer, Self::new)
-    }
-}
-
-impl Serialize for Pattern {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.0.as_str())
-    }
-}
+yaml::single_value!(Pattern, Self::new, |pattern| pattern.0.to_string());
 
 /// One layer of choices: a level's entry, the flags, or the top of a spec.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -102,14 +92,12 @@ impl Settings {
 
     /// These choices, with `weaker` filling the gaps.
     pub(crate) fn over(&self, weaker: &Self) -> Self {
-        Self {
-            game: self.game.or(weaker.game),
-            declared: weaker.declared.clone().into_iter().chain(self.declared.clone()).collect(),
-            words: weaker.words.clone().into_iter().chain(self.words.clone()).collect(),
-            claims: [&weaker.claims[..], &self.claims].concat(),
-            symbols: weaker.symbols.clone().into_iter().chain(self.symbols.clone()).collect(),
-            course: weaker.course.clone(),
-            extract_level: self.extract_level.as_ref().or(weaker.extract_level.as_ref()).cloned(),
-        }
+        let mut all = weaker.clone();
+        all.game = self.game.or(all.game);
+        all.declared.extend(self.declared.clone());
+        all.words.extend(self.words.clone());
+        all.claims.extend_from_slice(&self.claims);
+        all.symbols.extend(self.symbols.clone());
+        Self { extract_level: self.extract_level.clone().or(all.extract_level), ..all }
     }
 }

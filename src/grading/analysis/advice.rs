@@ -1,7 +1,7 @@
 //! The next step for a person who is playing. A step is advised only if its whole finish replays.
 
 use crate::assignment::Bounds;
-use crate::games::puzzle::{Effort, Oracle, Puzzle, Replay, Step, Violation};
+use crate::games::puzzle::{Effort, Oracle, Puzzle, Replay, Step, Violation, last_holding};
 
 pub(crate) enum Advice {
     Solved,
@@ -62,11 +62,7 @@ impl Adviser {
         if is_lost(0) {
             return Advice::Unsolvable;
         }
-        let (mut open, mut lost) = (0, steps.len());
-        while lost - open > 1 {
-            let middle = open.midpoint(lost);
-            *(if is_lost(middle) { &mut lost } else { &mut open }) = middle;
-        }
+        let open = last_holding(0, steps.len(), &|count| Some(!is_lost(count))).unwrap_or(0);
         Advice::GoBack { steps: steps.len() - open, reason: after(steps.len()).dead_end() }
     }
 }

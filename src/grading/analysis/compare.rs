@@ -5,7 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::LegalSteps;
 use super::trace::MAX_MARKS;
@@ -97,8 +98,11 @@ fn align(old: &[u64], new: &[u64]) -> Vec<(usize, usize)> {
     };
     let (old_places, new_places) = (in_both(old, new), in_both(new, old));
     let keys = |places: &[usize], keys: &[u64]| places.iter().map(|&place| keys[place]).collect::<Vec<_>>();
-    let mut pairs = Vec::new();
-    for op in capture_diff_slices(Algorithm::Myers, &keys(&old_places, old), &keys(&new_places, new)) {
+    let (old, new, mut pairs) = (keys(&old_places, old), keys(&new_places, new), Vec::new());
+    // `capture_diff_slices` does the same, but compiles every other algorithm too.
+    let mut hook = Compact::new(Replace::new(Capture::new()), &old, &new);
+    let Ok(()) = myers::diff(&mut hook, &old, 0..old.len(), &new, 0..new.len());
+    for op in hook.into_inner().into_inner().into_ops() {
         if let DiffOp::Equal { old_index, new_index, len } = op {
             pairs.extend((0..len).map(|offset| (old_places[old_index + offset], new_places[new_index + offset])));
         }

@@ -1,12 +1,11 @@
 //! The hint for a valid plan that minimises the wrong thing, such as pushes where moves count.
 
-use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use super::Analyser;
 use super::hints::{MAX_STEPS, add_convention, is_about_cost};
 use crate::base::resources::{Budget, Resources};
-use crate::games::puzzle::{Effort, Ground, OtherConvention, Puzzle, Replay, Scene, SearchResult, Step};
+use crate::games::puzzle::{CellView, Effort, Ground, OtherConvention, Puzzle, Replay, SearchResult, Step};
 use crate::grading::{Attempt, Judgement};
 
 impl Analyser<'_> {
@@ -65,23 +64,7 @@ fn free_walks_are_shortest(puzzle: &dyn Puzzle, steps: &[Step]) -> bool {
 
 fn is_shortest(puzzle: &dyn Puzzle, before: &[Step], walk: &[Step]) -> bool {
     let [start, end] = [before, &[before, walk].concat()].map(|steps| Replay::strict(puzzle, steps).position.scene());
-    distances(&start, start.steered_cell())[end.steered_cell()] == Some(walk.len())
-}
-
-/// Breadth-first search over the empty floor.
-fn distances(scene: &Scene, start: usize) -> Vec<Option<usize>> {
-    let mut distances = vec![None; scene.cells.len()];
-    distances[start] = Some(0);
-    let mut queue = VecDeque::from([(start, 0)]);
-    while let Some((cell, distance)) = queue.pop_front() {
-        for next in scene.size.neighbours(cell) {
-            let view = scene.cells[next];
-            let is_free = view.piece.is_none() && !matches!(view.ground, Ground::Wall | Ground::Outside);
-            if is_free && distances[next].is_none() {
-                distances[next] = Some(distance + 1);
-                queue.push_back((next, distance + 1));
-            }
-        }
-    }
-    distances
+    let is_free = |view: CellView| view.piece.is_none() && !matches!(view.ground, Ground::Wall | Ground::Outside);
+    let distances = start.size.distances([start.steered_cell()], |_, cell| is_free(start.cells[cell]));
+    distances[end.steered_cell()] == Some(walk.len() as u32)
 }

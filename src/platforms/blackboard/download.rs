@@ -1,9 +1,10 @@
 //! Blackboard's download: `<assignment>_<username>_attempt_<time>_<file>`, and a receipt for each attempt.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::DateTime;
 
+use crate::base::sorting::sorted_set;
 use crate::base::source::ByteLimit;
 use crate::intake::{Body, Entry, Naming, When};
 use crate::platforms::download::IntakeBuilder;
@@ -58,7 +59,7 @@ fn read_receipt(entry: &Entry, has_files: bool) -> Receipt {
 
 /// The length of the assignment's title with its `_`. A receipt's username settles it; without one,
 /// it is what all the names share.
-fn title_length(heads: &BTreeSet<&str>, people: &HashMap<&str, (String, String)>) -> usize {
+fn title_length(heads: &[&str], people: &HashMap<&str, (String, String)>) -> usize {
     let by_receipt = heads.iter().find_map(|head| Some(head.strip_suffix(&people.get(head)?.1)?.len()));
     let (Some(first), Some(last)) = (heads.first(), heads.last()) else { return 0 };
     let shared = first.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
@@ -68,7 +69,7 @@ fn title_length(heads: &BTreeSet<&str>, people: &HashMap<&str, (String, String)>
 pub(crate) fn sort(entries: Vec<Entry>, intake: &mut IntakeBuilder) {
     let names: Vec<Option<Name<'_>>> = entries.iter().map(|entry| parse(&entry.name)).collect();
     let (mut people, mut typed_text) = (HashMap::new(), HashMap::new());
-    let with_files: BTreeSet<(&str, DateTime)> =
+    let with_files: HashSet<(&str, DateTime)> =
         names.iter().flatten().filter(|name| name.file.is_some()).map(|name| (name.head, name.time)).collect();
     for (place, name) in names.iter().enumerate() {
         if let Some(Name { head, time, file: None }) = name {
@@ -77,7 +78,7 @@ pub(crate) fn sort(entries: Vec<Entry>, intake: &mut IntakeBuilder) {
             typed_text.extend(receipt.typed.map(|text| (place, text)));
         }
     }
-    let heads: BTreeSet<&str> = names.iter().flatten().map(|name| name.head).collect();
+    let heads = sorted_set(names.iter().flatten().map(|name| name.head));
     let title_length = title_length(&heads, &people);
     for (place, (entry, name)) in entries.iter().zip(&names).enumerate() {
         let Some(Name { head, time, file }) = *name else {

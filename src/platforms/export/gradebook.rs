@@ -1,6 +1,6 @@
 //! Fills in the instructor's own export. A student whose mark is not certain gets no row.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -8,7 +8,7 @@ use super::column::Column;
 use super::outcome::{Exported, Omission};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::text::{counted, listed};
 use crate::intake::{Person, When};
 use crate::platforms::gradebook::{Enrolled, Gradebook, number};
@@ -199,7 +199,7 @@ impl Filler<'_> {
             ));
         }
         if let (Some(platform), None, true) = (self.book.format.platform, self.column.out_of, self.options.scales) {
-            let maxima = listed(written.iter().map(|own| own.max_score).collect::<BTreeSet<_>>(), 3);
+            let maxima = listed(sorted_set(written.iter().map(|own| own.max_score)), 3);
             notes.extend((!written.is_empty()).then(|| {
                 format!("The column's maximum cannot be read, so scores are not scaled: they are out of {maxima}. Check that {platform} has the same")
             }));
@@ -232,7 +232,7 @@ impl Filler<'_> {
 
     fn encode(&self, grades: &HashMap<usize, String>) -> Vec<u8> {
         let (Gradebook { table, format, contents }, place) = (self.book, self.column.place);
-        let between: BTreeSet<usize> = contents.kept_columns.iter().copied().chain([place]).collect();
+        let between = sorted_set(contents.kept_columns.iter().copied().chain([place]));
         let kept: Vec<usize> =
             contents.first_columns.iter().copied().chain(between).chain(contents.last_column).collect();
         let project = |cells: &[String], grade: Option<&String>| -> Vec<String> {

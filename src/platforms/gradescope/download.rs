@@ -130,7 +130,7 @@ pub(crate) fn sort_single(
 ) -> Result<(), Diagnostic> {
     let read = |path: &Path| {
         let source = Source::read(path, ByteLimit::RECORDS).map_err(|error| Diagnostic::io("read", path, &error))?;
-        serde_json::from_str::<Record>(source.text())
+        serde_json::from_slice::<Record>(source.text().as_bytes())
             .map_err(|error| Diagnostic::about(path, format!("not Gradescope's metadata: {error}")))
     };
     let record = metadata.map(read).transpose()?;

@@ -3,6 +3,7 @@
 use super::csv::{self, inert};
 use super::table::{Cell, table};
 use super::{Ink, Paint};
+use crate::base::yaml::word_for;
 use crate::report::{TrialRow, TrialStatus};
 
 pub(crate) fn text(runs: &[TrialRow], paint: Paint) -> String {
@@ -18,9 +19,9 @@ pub(crate) fn text(runs: &[TrialRow], paint: Paint) -> String {
         };
         vec![
             Cell::text(&run.level),
-            Cell::text(run.algorithm.name()),
+            Cell::text(word_for(&run.algorithm)),
             Cell::text(format!("{}{star}", run.heuristic.unwrap_or("-"))),
-            Cell::text(run.status.name()).in_ink(if is_done { Ink::Normal } else { Ink::Faint }),
+            Cell::text(word_for(&run.status)).in_ink(if is_done { Ink::Normal } else { Ink::Faint }),
             Cell::figure(run.cost).in_ink(cost_ink),
             Cell::figure(run.optimum),
             Cell::number(run.counts.expanded),
@@ -44,10 +45,10 @@ pub(crate) fn spreadsheet(runs: &[TrialRow]) -> String {
         vec![
             inert(&run.level),
             run.game.to_owned(),
-            run.algorithm.name().to_owned(),
+            word_for(&run.algorithm),
             blank_or(run.heuristic),
             blank_or(run.admissible),
-            run.status.name().to_owned(),
+            word_for(&run.status),
             blank_or(run.cost),
             blank_or(run.optimum),
             blank_or(run.excess),

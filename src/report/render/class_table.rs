@@ -1,6 +1,5 @@
 //! A class on the terminal: a row per student, a summary per level, and what needs a person.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -9,6 +8,7 @@ use super::table::{Cell, table};
 use super::{Ink, Paint};
 use crate::assignment::Status;
 use crate::base::points::Points;
+use crate::base::sorting::sorted_set;
 use crate::base::text::{counted, printable, shortened};
 use crate::report::{
     AssignmentReport, Case, Convention, FileStatus, LevelResult, LevelSummary, Overview, Standing, StandingCounts,
@@ -24,7 +24,7 @@ const MAX_CAUSES: usize = 5;
 
 pub(crate) fn text(report: &AssignmentReport, paint: Paint) -> String {
     let (overview, parts) = (Overview::of(report), report.parts().len());
-    let levels: BTreeSet<&str> = report.levels.iter().filter(|it| it.has_board()).map(|it| it.level.as_str()).collect();
+    let levels = sorted_set(report.levels.iter().filter(|it| it.has_board()).map(|it| it.level.as_str()));
     let mut counts = vec![counted(report.students().count(), "student")];
     counts.extend((!levels.is_empty()).then(|| counted(levels.len(), "level")));
     counts.extend((parts > 0).then(|| counted(parts, "part")));
@@ -175,14 +175,14 @@ fn legend(report: &AssignmentReport) -> String {
     let results = || report.submissions.iter().flat_map(|submission| &submission.results);
     let is_strip = is_strip(report);
     let shown = |it: &LevelResult| if it.score.is_none() && !is_strip { Verdict::Undecided } else { it.verdict };
-    let verdicts: BTreeSet<Verdict> = results().map(shown).collect();
+
     let explain = |verdict: Verdict| match signs(verdict) {
         (_, sign) if is_strip => Some(format!("{sign} {}", verdict.name())),
         ("", _) => None,
         ("?", _) if !report.needs_a_person() => None,
         (sign, _) => Some(format!("{sign} {}", verdict.name())),
     };
-    let mut parts: Vec<String> = verdicts.into_iter().filter_map(explain).collect();
+    let mut parts: Vec<String> = sorted_set(results().map(shown)).into_iter().filter_map(explain).collect();
     if !is_strip {
         parts.extend(results().any(|result| result.provisional).then(|| "* provisional".to_owned()));
         let is_manual = results().any(|it| it.manual.is_some()) || report.students().any(|it| it.manual.is_some());

@@ -4,6 +4,7 @@ use super::board::{self, Viewport};
 use super::solve::standing;
 use super::{Ink, Paint};
 use crate::base::text::{counted, printable};
+use crate::base::yaml::word_for;
 use crate::games::puzzle::Layout;
 use crate::report::{Difficulty, Inspection};
 
@@ -48,7 +49,7 @@ fn facts(level: &Inspection) -> Vec<(String, String)> {
     };
     let difficulty = level.difficulty.zip(level.expanded).map(|(difficulty, expanded)| {
         let verb = if difficulty == Difficulty::OutOfReach { "gives up after" } else { "expands" };
-        format!("{}: breadth-first search {verb} {}", difficulty.name(), counted(expanded, "state"))
+        format!("{}: breadth-first search {verb} {}", word_for(&difficulty), counted(expanded, "state"))
     });
     let common = [
         ("solvable", Some(format!("{answer}: {}", level.reason))),

@@ -1,10 +1,10 @@
 //! Finding the interpreters and compilers that are installed outside the system's folders.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::assignment::RunSetup;
+use crate::base::sorting::sorted_set;
 use crate::runner::environment::{self, Variables};
 
 /// A folder that has one of these is all one installation: a virtual environment, conda, pyenv, a JDK or opam.
@@ -29,7 +29,7 @@ pub(super) fn needed(setup: &RunSetup<'_>, variables: &Variables) -> Vec<PathBuf
     let words = setup.commands.iter().copied().flatten().cloned();
     let words = words.chain(variables.values().map(|value| value.to_string_lossy().into_owned()));
     let paths_in = |word: String| word.split([' ', '=', ':', ',', '\'', '"']).filter_map(path_in).collect::<Vec<_>>();
-    installed.chain(words.flat_map(paths_in)).collect::<BTreeSet<_>>().into_iter().collect()
+    sorted_set(installed.chain(words.flat_map(paths_in)))
 }
 
 /// The absolute path in `/data`, `-I/data` or `/jars/*`.

@@ -1,13 +1,13 @@
 //! Which of a student's folders, and which of their files, is the program.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
-use super::{Versions, depth, wrappers};
+use super::{Versions, depth, enclosing};
 use crate::assignment::{RunSetup, names_file};
-use crate::base::sorting::Sorting;
+use crate::base::file_names::file_name;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::intake::Entry;
-use crate::runner::near_names::{self, Likeness, as_path, file_name};
+use crate::runner::near_names::{self, Likeness, as_path};
 use crate::runner::patterns;
 
 /// Files that build tools look for without being told.
@@ -38,7 +38,7 @@ pub(super) fn top_of(versions: &Versions, setup: &RunSetup<'_>) -> Result<String
     // A pattern such as `**/*.c` fits at any depth, and so says nothing of the top.
     let patterns = setup.commands.iter().flat_map(|words| patterns::patterns(words));
     let patterns: Vec<_> = patterns.filter(|pattern| !pattern.as_str().starts_with("**")).collect();
-    let mut found = BTreeSet::new();
+    let mut found = Vec::new();
     // Near names count only if no file has a proper one.
     for furthest in [Likeness::Same, Likeness::Copy, Likeness::Similar] {
         let is_named = |own: &str| {
@@ -59,13 +59,12 @@ pub(super) fn top_of(versions: &Versions, setup: &RunSetup<'_>) -> Result<String
             break;
         }
     }
-    let mut found = found.into_iter();
-    match (found.next(), found.next()) {
-        (Some(one), Some(other)) if (one.0, one.1) == (other.0, other.1) => {
+    match sorted_set(found)[..] {
+        [one, other, ..] if (one.0, one.1) == (other.0, other.1) => {
             Err(format!("both {} and {} could be the program's folder", one.2, other.2))
         }
-        (Some((.., top)), _) => Ok(top.to_owned()),
-        (None, _) => folder_of_all_code(versions, setup),
+        [(.., top), ..] => Ok(top.to_owned()),
+        [] => folder_of_all_code(versions, setup),
     }
 }
 
@@ -78,9 +77,9 @@ fn folder_of_all_code(versions: &Versions, setup: &RunSetup<'_>) -> Result<Strin
         (Some(first), _) => {
             let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
             let mut shared = folders.filter(|top| names.iter().all(|name| name.starts_with(top)));
-            // A lone `src` is part of the project, not a wrapper around it.
+            // A lone `src` is part of the project, not a folder that encloses it.
             let has_src = |top: &str| top.split('/').any(|part| part == "src");
-            let top = shared.find(|top| !has_src(top) && !wrappers::hides_path(versions, top, setup));
+            let top = shared.find(|top| !has_src(top) && !enclosing::hides_path(versions, top, setup));
             Ok(top.unwrap_or_default().to_owned())
         }
         (None, Some((_, document))) => Err(format!("there is no program, only documents such as {}", document.path)),

@@ -1,6 +1,6 @@
 //! Reading the folder that `grade run` wrote back as a class.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{CommonFailure, RunFolder, RunInput, StudentEntry, answer_name};
 use crate::assignment::{Assignment, RunSetup, Task};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::sorting::{sorted_counts, sorted_set};
 use crate::base::text::{counted, listed};
 use crate::grading::matching;
 use crate::grading::total::is_accepted_for_class;
@@ -84,7 +85,7 @@ pub(crate) fn recognise(
         }
         let doubt = student.doubt.iter().map(|doubt| Attention::new(Concern::Unreadable, doubt));
         intake.attention.extend(doubt.map(|item| item.for_student(&student.person.id)));
-        let denials: BTreeSet<String> = runs.values().flat_map(|(_, run)| run.denials()).collect();
+        let denials = sorted_set(runs.values().flat_map(|(_, run)| run.denials()));
         let denials = denials.into_iter().map(|message| Attention::new(Concern::DeniedRead, message));
         intake.attention.extend(denials.map(|item| item.for_student(&student.person.id)));
         intake.strays.extend(student.files);
@@ -146,10 +147,9 @@ pub(crate) fn hold_open(enrolment: &mut Enrolment, assignment: &Assignment) {
 /// A share of other cases than the class's is no mark. One of 0 is the same out of any number.
 fn compare_cases(runs: Vec<&mut Run>) {
     let cases = |run: &Run| run.observation.tests.clone().filter(|it| it.passed > 0 && run.ending == Ending::Finished);
-    let mut counts = BTreeMap::<u64, usize>::new();
-    runs.iter().filter_map(|run| cases(run)).for_each(|cases| *counts.entry(cases.total).or_default() += 1);
+    let counts = sorted_counts(runs.iter().filter_map(|run| Some(cases(run)?.total)));
     // Of counts that are equally common, the last is the largest.
-    let Some((usual, _)) = counts.into_iter().max_by_key(|&(_, students)| students) else { return };
+    let Some((usual, _)) = counts.max_by_key(|&(_, students)| students) else { return };
     for run in runs {
         if let Some(cases) = cases(run).filter(|cases| cases.total != usual) {
             let (own, usual) = (cases.in_words(), counted(usual, "case"));
@@ -179,7 +179,7 @@ fn staleness<'a>(
 
 /// An item for each student whose source code is the same as another's.
 fn identical_programs(students: &[StudentEntry]) -> Vec<Attention> {
-    let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut groups: HashMap<&str, Vec<&str>> = HashMap::new();
     for student in students {
         student.fingerprint.iter().for_each(|key| groups.entry(key).or_default().push(&student.person.id));
     }

@@ -1,7 +1,6 @@
 //! Noticing that most of a class failed in the same words, which points at the spec or the machine.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use crate::base::sorting::{sorted_counts, sorted_set};
 use crate::base::text::{printable, shortened};
 use crate::report::{Ending, Run};
 
@@ -14,15 +13,14 @@ pub(crate) struct CommonFailure {
 impl CommonFailure {
     /// `students` has each student's runs.
     pub(crate) fn find<'a>(students: impl Iterator<Item = impl Iterator<Item = &'a Run>>) -> Vec<Self> {
-        let (mut counts, mut total) = (BTreeMap::<String, usize>::new(), 0);
+        let (mut failures, mut total) = (Vec::new(), 0);
         for runs in students {
             let runs: Vec<&Run> = runs.filter(|run| run.ending != Ending::NotRun).collect();
-            let own: BTreeSet<String> = runs.iter().filter_map(|run| words_of(run)).collect();
-            own.into_iter().for_each(|words| *counts.entry(words).or_default() += 1);
+            failures.extend(sorted_set(runs.iter().filter_map(|run| words_of(run))));
             total += usize::from(!runs.is_empty());
         }
         // Two can agree by chance, unless they are the whole class.
-        counts.retain(|_, &mut count| 2 * count > total && (count > 2 || (count, total) == (2, 2)));
+        let is_common = |count: usize| 2 * count > total && (count > 2 || (count, total) == (2, 2));
         let failure = |(words, count): (String, usize)| Self {
             message: format!(
                 "{count} of {total} programs failed in the same words, so the fault may be in the spec or this machine: {}",
@@ -30,7 +28,7 @@ impl CommonFailure {
             ),
             words,
         };
-        counts.into_iter().map(failure).collect()
+        sorted_counts(failures).filter(|&(_, count)| is_common(count)).map(failure).collect()
     }
 
     pub(crate) fn includes(&self, run: &Run) -> bool {

@@ -1,7 +1,6 @@
 //! Estimates against the true distance, for a student's page.
 
-use std::collections::BTreeMap;
-
+use crate::base::sorting::sorted_groups;
 use crate::report::search_checks::{HeuristicPlot, ReferenceSeries};
 
 const MAX_COLUMNS: usize = 64;
@@ -14,10 +13,7 @@ pub(super) struct Columns(Vec<(u64, Vec<usize>)>);
 impl Columns {
     /// `distances` has each state's true distance, if that is known and finite.
     pub(super) fn new(distances: impl Iterator<Item = Option<u64>>) -> Self {
-        let mut columns: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
-        for (state, distance) in distances.enumerate() {
-            distance.into_iter().for_each(|distance| columns.entry(distance).or_default().push(state));
-        }
+        let columns = sorted_groups(distances.enumerate().filter_map(|(state, distance)| Some((distance?, state))));
         let stride = columns.len().div_ceil(MAX_COLUMNS).max(1);
         Self(columns.into_iter().step_by(stride).collect())
     }

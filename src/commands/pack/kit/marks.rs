@@ -103,9 +103,9 @@ fn named_heuristics(public: &Assignment) -> Vec<String> {
     let mut sentences = BTreeSet::new();
     for level in public.levels() {
         let names = public.band_heuristics(level);
-        sentences.extend(names.contains(NO_HEURISTIC).then(|| format!("{} is 0 everywhere.", code(NO_HEURISTIC))));
+        sentences.extend(names.contains(&NO_HEURISTIC).then(|| format!("{} is 0 everywhere.", code(NO_HEURISTIC))));
         let ours = (!names.is_empty()).then(|| level.puzzle.state_space().admissible_heuristics());
-        let named = ours.into_iter().flatten().filter(|own| names.contains(own.name));
+        let named = ours.into_iter().flatten().filter(|own| names.contains(&own.name));
         sentences.extend(named.filter_map(|own| Some(format!("{} is {}.", code(own.name), own.meaning?))));
     }
     let intro = "A limit that names a heuristic is the most states that a right A* can expand with it, however it breaks ties. Under weights, each step that the heuristic counts is taken at its least cost.";

@@ -149,8 +149,7 @@ impl Kit {
         checker::try_out(&texts)?;
         let hidden: Vec<&Task> = assignment.tasks.iter().filter(|task| task.hidden).collect();
         let handout = rules::handout(&public, &lock, &hidden, &skeleton);
-        let page = html::handout::page(&handout, &serde_json::json!(texts).to_string(), MODULE)
-            .map_err(|error| Diagnostic::new(format!("cannot write the handout: {error}")))?;
+        let page = html::handout::page(&handout, &serde_json::json!(texts).to_string(), MODULE)?;
         let mut tools = Files::from([
             (format!("{name}.html"), page.into_bytes()),
             (format!("{KIT_FOLDER}/checker.wasm.gz"), MODULE.to_vec()),

@@ -1,14 +1,12 @@
 //! An assignment's rules in plain words, defaults included. The games word their own.
 
-use std::collections::BTreeSet;
-
 use super::wording::{all_as_code, code, in_points, section};
 use super::{first_steps, legend, marks, secrets};
 use crate::assignment::{
     Amount, Assignment, Bounds, Count, Deadline, LatePenalty, Level, Lock, Part, Program, Property, Rubric,
     SearchOrder, Spec, SupportFile, Task, Trial, Within, answer_name,
 };
-use crate::base::sorting::Sorting;
+use crate::base::sorting::{Sorting, sorted_set};
 use crate::base::source::Source;
 use crate::base::text::{counted, listed};
 use crate::games::puzzle::{Controls, NO_HEURISTIC, OnIllegal};
@@ -258,7 +256,7 @@ fn model_rules(part: &Part, tasks: &[&Task]) -> Vec<String> {
         Controls::Cells => "An action is `(row, col)`, counted from 0 at the top left.",
         Controls::Menu => "An action is its name in a plan.",
     };
-    let actions: BTreeSet<_> = tasks.iter().flat_map(|task| task.levels()).map(|level| action(level)).collect();
+    let actions = sorted_set(tasks.iter().flat_map(|task| task.levels()).map(|level| action(level)));
     let omitted = match part.may_prune {
         Some(true) => "It may leave out an action after which no solution is left.",
         _ => "It must list every legal action, even one after which no solution is left.",

@@ -1,6 +1,6 @@
 //! The boards that an answer draws: lines of the level's shape. Its walls show what unknown symbols mean.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::rows::{Alphabet, Cell, Mark, WALL, WHITE};
 use super::{SavedBoard, matrices, saved_game};
@@ -83,7 +83,7 @@ fn drawing(rows: &[(Span, Vec<Cell<'_>>)], level: &Board, has_codes: bool) -> Op
     let cells = || rows.iter().flat_map(|(_, cells)| cells).zip(level.squares().iter().copied());
     let whites = || cells().filter(|&(_, square)| square == Square::White).map(|(cell, _)| cell);
     let symbols = |is_wanted: &dyn Fn(&Cell<'_>) -> bool| {
-        BTreeSet::from_iter(whites().filter(|cell| is_wanted(cell)).map(|cell| cell.text.text))
+        HashSet::<&str>::from_iter(whites().filter(|cell| is_wanted(cell)).map(|cell| cell.text.text))
     };
     let (blanks, marks) = (symbols(&|cell| cell.mark == Some(WHITE)), symbols(&|cell| cell.mark != Some(WHITE)));
     let has_walls = cells().all(|(cell, square)| match (square, cell.mark) {

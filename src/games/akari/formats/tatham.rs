@@ -1,9 +1,10 @@
 //! Saved games of Simon Tatham's Light Up. A move `L3,0` toggles the bulb at x 3, y 0, and `I3,0` a mark.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::{ParsedGrid, SavedBoard, links};
 use crate::base::diagnostic::ParseError;
+use crate::base::sorting::Sorting;
 use crate::base::source::Snippet;
 use crate::base::text::quoted;
 use crate::games::level_text::{SavedGame, tokens};
@@ -15,7 +16,7 @@ pub(super) fn read(file: Snippet<'_>) -> Option<Result<SavedBoard, ParseError>> 
 
 fn level(file: Snippet<'_>, saved: &SavedGame<'_>) -> Result<SavedBoard, ParseError> {
     let level = ParsedGrid { text: saved.unplayed(), ..links::read_description(saved.size, saved.description)? };
-    let mut bulbs = BTreeMap::new();
+    let mut bulbs = HashMap::new();
     // `S` starts the moves of the game's own solver.
     for step in saved.moves.iter().flat_map(|&moves| tokens(moves, |c| c == ';')).filter(|step| step.text != "S") {
         let Some((row, col)) = step.text.strip_prefix(['L', 'I']).and_then(|place| saved.row_col(place)) else {
@@ -26,5 +27,7 @@ fn level(file: Snippet<'_>, saved: &SavedGame<'_>) -> Result<SavedBoard, ParseEr
             bulbs.insert(cell, step.span());
         }
     }
-    Ok(SavedBoard { level, span: file.span(), bulbs: bulbs.into_iter().collect() })
+    let mut bulbs = Vec::from_iter(bulbs);
+    bulbs.order_by_key(|&(cell, _)| cell);
+    Ok(SavedBoard { level, span: file.span(), bulbs })
 }

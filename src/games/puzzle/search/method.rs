@@ -1,11 +1,11 @@
 //! The textbook algorithms by name, and what one run of them did.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::base::resources::Stop;
 use crate::games::puzzle::{Heuristic, Step};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Algorithm {
     Bfs,
@@ -20,21 +20,10 @@ pub(crate) enum Algorithm {
 impl Algorithm {
     pub(crate) const ALL: [Self; 7] =
         [Self::Bfs, Self::Dfs, Self::Iddfs, Self::Ucs, Self::Greedy, Self::Astar, Self::Idastar];
-    pub(crate) const NAMES: [&str; 7] = ["bfs", "dfs", "iddfs", "ucs", "greedy", "astar", "idastar"];
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
 
     /// Whether it uses estimates. The others use a heuristic only to discard states.
     pub(crate) fn is_informed(self) -> bool {
         matches!(self, Self::Greedy | Self::Astar | Self::Idastar)
-    }
-}
-
-impl Serialize for Algorithm {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

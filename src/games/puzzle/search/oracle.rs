@@ -28,11 +28,7 @@ pub(crate) trait Oracle: Send + Sync {
 
     /// The whole optimal plan that follows `steps` the longest (for marks: that shares the most).
     fn nearest_optimal(&self, steps: &[Step]) -> Option<Vec<Step>> {
-        let (mut kept, mut too_many) = (0, steps.len() + 1);
-        while too_many - kept > 1 {
-            let middle = kept.midpoint(too_many);
-            *(if self.on_optimal_course(&steps[..middle])? { &mut kept } else { &mut too_many }) = middle;
-        }
+        let kept = last_holding(0, steps.len() + 1, &|count| self.on_optimal_course(&steps[..count]))?;
         Some([&steps[..kept], &self.cheapest_finish(&steps[..kept])?].concat())
     }
 
@@ -40,4 +36,13 @@ pub(crate) trait Oracle: Send + Sync {
     ///
     /// Plans that differ only in steps that cost nothing, or in the order of marks, count once.
     fn count_optimal(&self, cap: u64) -> Option<u64>;
+}
+
+/// Bisects for the last count at which `holds` is true, between one where it is and one where it is not.
+pub(crate) fn last_holding(mut good: usize, mut bad: usize, holds: &dyn Fn(usize) -> Option<bool>) -> Option<usize> {
+    while bad - good > 1 {
+        let middle = good.midpoint(bad);
+        *(if holds(middle)? { &mut good } else { &mut bad }) = middle;
+    }
+    Some(good)
 }

@@ -9,10 +9,12 @@ use std::ops::Range;
 use askama::Template;
 use serde::Serialize;
 
-use super::{Badge, SHARED_STYLE, embedded, packed, spans};
+use super::{Badge, SHARED_STYLE, embedded, packed, rendered, spans};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
 use crate::base::sorting::Sorting;
 use crate::base::text::{counted, shortened};
+use crate::base::yaml::word_for;
 use crate::games::puzzle::MistakeKind;
 use crate::report::render::badge::in_words;
 use crate::report::render::class_table::optimum;
@@ -71,7 +73,7 @@ struct CellDetails {
     text: String,
 }
 
-pub(crate) fn page(report: &AssignmentReport, copies: &FileCopies) -> askama::Result<String> {
+pub(crate) fn page(report: &AssignmentReport, copies: &FileCopies) -> Result<String, Diagnostic> {
     let overview = Overview::of(report);
     let (mut details, mut places) = (Vec::new(), HashMap::new());
     let column =
@@ -112,7 +114,7 @@ pub(crate) fn page(report: &AssignmentReport, copies: &FileCopies) -> askama::Re
         style: &(SHARED_STYLE.clone() + &packed(&[include_str!("assets/class.css")])),
         script: &packed(&[include_str!("assets/grid.js")]),
     };
-    page.render()
+    rendered(&page)
 }
 
 /// How many decimals a column needs, so that all its numbers can have as many.
@@ -163,7 +165,7 @@ fn details_of(
             let words = Convention::words_for(hint);
             let convention = overview.conventions.iter().position(|it| Some(&it.words) == words.as_ref());
             tags.extend(convention.map(|place| format!("convention-{place}")));
-            tags.push(mistake_name(&hint.kind));
+            tags.push(word_for(&hint.kind));
         }
     }
     let mut text = format!("{}: {}", in_words(result.verdict), shortened(&result.message, 160));
@@ -171,11 +173,6 @@ fn details_of(
     text.extend(result.scoring.iter().chain(&figures).map(|more| format!(" ({more})")));
     let score = result.score.filter(|_| !result.excused).map(|score| score.to_string());
     CellDetails { score: score.unwrap_or_default(), tags, text: with_quotes(&text) }
-}
-
-/// As in JSON.
-fn mistake_name(kind: &MistakeKind) -> String {
-    serde_json::to_string(kind).unwrap_or_default().replace('"', "")
 }
 
 fn mistake_in_words(kind: &MistakeKind) -> &'static str {

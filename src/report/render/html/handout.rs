@@ -3,7 +3,8 @@
 use askama::Template;
 use serde::Serialize;
 
-use super::{PLAYER_SCRIPT, PLAYER_STYLE, embedded, packed, spans};
+use super::{PLAYER_SCRIPT, PLAYER_STYLE, embedded, packed, rendered, spans};
+use crate::base::diagnostic::Diagnostic;
 use crate::games::puzzle::Controls;
 use crate::report::EncodedTrace;
 use crate::report::handout::{AnswerFile, Block, Handout, HandoutLevel};
@@ -36,7 +37,7 @@ struct GameData<'a> {
 }
 
 /// `course_json` goes to the checker with every request. `module_gz` is the checker, as gzipped WebAssembly.
-pub(crate) fn page(handout: &Handout, course_json: &str, module_gz: &[u8]) -> askama::Result<String> {
+pub(crate) fn page(handout: &Handout, course_json: &str, module_gz: &[u8]) -> Result<String, Diagnostic> {
     let scripts = [
         include_str!("assets/checker.js"),
         include_str!("assets/answers.js"),
@@ -51,7 +52,7 @@ pub(crate) fn page(handout: &Handout, course_json: &str, module_gz: &[u8]) -> as
         script: PLAYER_SCRIPT.clone() + &packed(&scripts),
         has_plain_boards: handout.levels.iter().map(|level| level.start.cells.len()).sum::<usize>() <= MAX_PLAIN_CELLS,
     };
-    page.render()
+    rendered(&page)
 }
 
 /// Five characters from `#` up for each four bytes, with `~` for `<`, and then a digit that counts the padding.

@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use super::SHARED_STYLE;
+use super::{SHARED_STYLE, rendered};
+use crate::base::diagnostic::Diagnostic;
 use crate::report::leaderboard::Leaderboard;
 
 #[derive(Template)]
@@ -13,6 +14,6 @@ struct Page<'a> {
     script: &'a str,
 }
 
-pub(crate) fn page(board: &Leaderboard) -> askama::Result<String> {
-    Page { board, style: &SHARED_STYLE, script: "" }.render()
+pub(crate) fn page(board: &Leaderboard) -> Result<String, Diagnostic> {
+    rendered(&Page { board, style: &SHARED_STYLE, script: "" })
 }

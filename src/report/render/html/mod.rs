@@ -13,6 +13,7 @@ use std::sync::LazyLock;
 use askama::filters::{Escaper, Html};
 
 use super::badge::Badge;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::text::printable;
 
 cfg_if::cfg_if! {
@@ -31,6 +32,11 @@ impl Escaper for AsText {
     fn write_escaped_str<W: fmt::Write>(&self, out: W, text: &str) -> fmt::Result {
         Html.write_escaped_str(out, &printable(text))
     }
+}
+
+fn rendered(page: &impl askama::Template) -> Result<String, Diagnostic> {
+    page.render()
+        .map_err(|error| Diagnostic::new(format!("a page could not be made, which is a bug in grade: {error}")))
 }
 
 /// JSON that cannot end the `<script>` element that holds it.

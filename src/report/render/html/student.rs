@@ -3,7 +3,8 @@
 use askama::Template;
 
 use super::plot::Plot;
-use super::{PLAYER_SCRIPT, PLAYER_STYLE, budget, packed};
+use super::{PLAYER_SCRIPT, PLAYER_STYLE, budget, packed, rendered};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::points::Points;
 use crate::report::render::board::{self, Viewport};
 use crate::report::render::level_view::{LevelView, arithmetic, sentence};
@@ -48,7 +49,7 @@ struct Section<'a> {
     traces: Option<String>,
 }
 
-pub(crate) fn page(report: &StudentReport) -> askama::Result<String> {
+pub(crate) fn page(report: &StudentReport) -> Result<String, Diagnostic> {
     let mut numbers = 1..;
     let mut section = |feedback| Section::new(numbers.next().unwrap_or_default(), feedback);
     let parts = report.parts().map(|part| PartSection {
@@ -65,15 +66,15 @@ pub(crate) fn page(report: &StudentReport) -> askama::Result<String> {
     let mut page = Page { report, parts: parts.collect(), style: &PLAYER_STYLE, script, is_brief: false };
     // Nearly every page fits at the first try.
     page.load(budget::fitted(&traces, MAX_BYTES));
-    let html = page.render()?;
+    let html = rendered(&page)?;
     if html.len() <= MAX_BYTES {
         return Ok(html);
     }
     page.load(vec![None; traces.len()]);
-    page.is_brief = page.render()?.len() > MAX_TEXT;
-    let room = MAX_BYTES.saturating_sub(page.render()?.len() + TRACE_TAGS * traces.len());
+    page.is_brief = rendered(&page)?.len() > MAX_TEXT;
+    let room = MAX_BYTES.saturating_sub(rendered(&page)?.len() + TRACE_TAGS * traces.len());
     page.load(budget::fitted(&traces, room));
-    page.render()
+    rendered(&page)
 }
 
 impl Page<'_> {

@@ -34,9 +34,19 @@ impl<const N: usize> Cells<N> {
     pub(crate) const EMPTY: Self = Self([0; N]);
     pub(crate) const CAPACITY: usize = 64 * N;
 
+    /// `array::from_fn` takes thirty functions for each closure and width, where this takes one.
+    #[inline(always)]
+    fn from_fn(word: impl Fn(usize) -> u64) -> Self {
+        let mut words = [0; N];
+        for (at, own) in words.iter_mut().enumerate() {
+            *own = word(at);
+        }
+        Self(words)
+    }
+
     /// Words that are not given are 0.
     pub(crate) fn from_words(words: &[u64]) -> Self {
-        Self(std::array::from_fn(|at| words.get(at).copied().unwrap_or(0)))
+        Self::from_fn(|at| words.get(at).copied().unwrap_or(0))
     }
 
     pub(crate) fn words(&self) -> &[u64; N] {
@@ -59,7 +69,7 @@ impl<const N: usize> Cells<N> {
     #[inline]
     fn change(&mut self, cell: Cell, apply: impl Fn(u64, u64) -> u64) {
         if N == 2 {
-            self.0 = std::array::from_fn(|at| apply(self.0[at], u64::from(at == cell / 64) << (cell % 64)));
+            *self = Self::from_fn(|at| apply(self.0[at], u64::from(at == cell / 64) << (cell % 64)));
         } else {
             self.0[cell / 64] = apply(self.0[cell / 64], 1 << (cell % 64));
         }
@@ -83,7 +93,7 @@ impl<const N: usize> Cells<N> {
     #[inline]
     pub(crate) fn rank(&self, cell: Cell) -> usize {
         let below = |at: usize| !u64::MAX.unbounded_shl(cell.saturating_sub(64 * at) as u32);
-        Self(std::array::from_fn(|at| self.0[at] & below(at))).len()
+        Self::from_fn(|at| self.0[at] & below(at)).len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -135,11 +145,11 @@ impl<const N: usize> Cells<N> {
     #[inline]
     pub(crate) fn shifted(&self, offset: isize) -> Self {
         let by = offset.unsigned_abs();
-        Self(if offset > 0 {
-            std::array::from_fn(|at| self.0[at] << by | if at > 0 { self.0[at - 1] >> (64 - by) } else { 0 })
+        if offset > 0 {
+            Self::from_fn(|at| self.0[at] << by | if at > 0 { self.0[at - 1] >> (64 - by) } else { 0 })
         } else {
-            std::array::from_fn(|at| self.0[at] >> by | if at + 1 < N { self.0[at + 1] << (64 - by) } else { 0 })
-        })
+            Self::from_fn(|at| self.0[at] >> by | if at + 1 < N { self.0[at + 1] << (64 - by) } else { 0 })
+        }
     }
 
     /// The cells of this set that are connected to `seed`, on rows of `stride` cells.
@@ -188,7 +198,7 @@ impl<const N: usize> BitAnd for Cells<N> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] & other.0[at]))
+        Self::from_fn(|at| self.0[at] & other.0[at])
     }
 }
 
@@ -196,7 +206,7 @@ impl<const N: usize> BitOr for Cells<N> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
+        Self::from_fn(|at| self.0[at] | other.0[at])
     }
 }
 
@@ -204,7 +214,7 @@ impl<const N: usize> Sub for Cells<N> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] & !other.0[at]))
+        Self::from_fn(|at| self.0[at] & !other.0[at])
     }
 }
 

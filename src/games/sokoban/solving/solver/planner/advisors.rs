@@ -156,7 +156,7 @@ impl<const N: usize> Advisors<N> {
         &mut self,
         floor: &Floor<N>,
         (problem, macro_moves): (&Problem<N>, &mut MacroMoves<N>),
-        (guide, limit, outlook): (&mut impl Guide<N>, Option<&Limit<N>>, Outlook),
+        (guide, limit, outlook): (&mut dyn Guide<N>, Option<&Limit<N>>, Outlook),
         (position, dead): (&Position<N>, &[MacroMove]),
         (region, corrals): (Cells<N>, &[Cells<N>]),
         work: &mut Work,

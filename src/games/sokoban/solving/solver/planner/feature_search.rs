@@ -172,7 +172,7 @@ impl<const N: usize, G: Guide<N>> FeatureSearch<N, G> {
         if (is_dead && own == 0) || (node.has_more && node.unplayed.is_empty()) {
             let region = self.find_corrals(floor, &position);
             let (Context { problem, moves, .. }, node) = (context, &self.nodes[id as usize]);
-            let (guides, areas) = ((&mut self.guide, limit.as_ref(), node.outlook), (region, &self.corrals[..]));
+            let (guides, areas) = ((&mut self.guide as _, limit.as_ref(), node.outlook), (region, &self.corrals[..]));
             self.advisors.list(floor, (problem, moves), guides, (&position, &node.dead), areas, work);
             self.store_moves(id);
         }
@@ -232,7 +232,7 @@ impl<const N: usize, G: Guide<N>> FeatureSearch<N, G> {
         let advice = advice.map(|step| (step.from as u16, floor.step(step.from, step.side) as u16));
         let outlook = Outlook { excess, advice };
         self.known.insert(key, Some(id));
-        let (guides, areas) = ((&mut self.guide, limit.as_ref(), outlook), (region, &self.corrals[..]));
+        let (guides, areas) = ((&mut self.guide as _, limit.as_ref(), outlook), (region, &self.corrals[..]));
         let features =
             self.advisors.list(floor, (&context.problem, &mut context.moves), guides, (&position, &[]), areas, work);
         let score = self.advisors.ranking().score(&features);

@@ -3,14 +3,13 @@
 //! The database sees *places*. Each cell of the zone is one, and so is each connected part of the
 //! floor outside it. A state is the player's place and the number of boxes in every place.
 
-use std::collections::BTreeSet;
-
 use super::super::super::basics::{Cell, Motion, ReducedBoard};
 use super::super::cell_set::{CellSet, Regions};
 use super::super::key::hash;
 use super::super::problem::Problem;
 use super::super::state_table::StateTable;
 use crate::base::resources::{Lease, Meter, Stop};
+use crate::base::sorting::sorted_set;
 use crate::games::sokoban::settings::Metric;
 
 const UNREACHED: u16 = u16::MAX;
@@ -99,19 +98,19 @@ impl ZoneDatabase {
 
     /// The moves from each place. A move is charged to the zone where the player ends it when playing forward.
     fn moves(&self, board: &ReducedBoard, metric: Metric, zone: CellSet, motion: Motion) -> Vec<Vec<Move>> {
-        let mut moves = vec![BTreeSet::new(); self.places];
+        let mut moves = vec![Vec::new(); self.places];
         let view = |cell: Cell| self.views[cell];
         let is_charged = |stand, end| zone.has(if motion == Motion::Push { end } else { stand });
         for stand in 0..board.wall() {
             for end in board.next[stand].into_iter().filter(|&end| end != board.wall()) {
                 let View { place, obstacle, .. } = view(end);
                 let is_charged = metric == Metric::Moves && is_charged(stand, end);
-                moves[usize::from(view(stand).place)].insert(Move { change: 0, count: 0, obstacle, place, is_charged });
+                moves[usize::from(view(stand).place)].push(Move { change: 0, count: 0, obstacle, place, is_charged });
             }
         }
         for shift in (0..board.live).flat_map(|from| board.shifts(from, motion)) {
             let [from, to, stand, end] = [shift.from, shift.to, shift.stand, shift.end].map(view);
-            moves[usize::from(stand.place)].insert(Move {
+            moves[usize::from(stand.place)].push(Move {
                 change: to.unit.wrapping_sub(from.unit),
                 count: from.count,
                 obstacle: (to.obstacle | end.obstacle) & !from.obstacle,
@@ -119,7 +118,7 @@ impl ZoneDatabase {
                 is_charged: is_charged(shift.stand, shift.end),
             });
         }
-        moves.into_iter().map(Vec::from_iter).collect()
+        moves.into_iter().map(sorted_set).collect()
     }
 
     /// Fills in the costs of `motion`.

@@ -1,13 +1,14 @@
-//! Whether a folder that the top leaves out is only a wrapper, or something that the program reaches by name.
+//! Whether a folder that the top leaves out only encloses the project, or is something that the program reaches by name.
 //!
 //! The only folder of a project can be its package. Nothing but a mention of its name tells the two apart.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::Versions;
 use crate::assignment::RunSetup;
-use crate::runner::near_names::{as_path, file_name, is_students};
+use crate::base::file_names::file_name;
+use crate::runner::near_names::{as_path, is_students};
 
 /// What joins a folder's name to an entry's, in paths and in the names of classes and modules.
 const SEPARATORS: [&str; 3] = ["/", ".", " import "];
@@ -15,7 +16,7 @@ const SEPARATORS: [&str; 3] = ["/", ".", " import "];
 struct Folder<'a> {
     name: &'a str,
     /// The first word of each entry's name.
-    entries: BTreeSet<&'a str>,
+    entries: HashSet<&'a str>,
 }
 
 impl<'a> Folder<'a> {
@@ -58,8 +59,8 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// The folders that `top` takes for wrappers, from the outermost.
-fn wrappers<'a>(versions: &'a Versions, top: &'a str) -> impl Iterator<Item = Folder<'a>> {
+/// The folders that `top` leaves out, from the outermost.
+fn left_out<'a>(versions: &'a Versions, top: &'a str) -> impl Iterator<Item = Folder<'a>> {
     top.match_indices('/').map(move |(at, _)| {
         Folder::new(file_name(&top[..at]), versions.keys().filter_map(|name| name.strip_prefix(&top[..=at])))
     })
@@ -67,7 +68,7 @@ fn wrappers<'a>(versions: &'a Versions, top: &'a str) -> impl Iterator<Item = Fo
 
 /// Whether a command names a file by way of a folder that `top` leaves out.
 pub(super) fn hides_path(versions: &Versions, top: &str, setup: &RunSetup<'_>) -> bool {
-    wrappers(versions, top).any(|folder| folder.is_entered_by_commands(setup))
+    left_out(versions, top).any(|folder| folder.is_entered_by_commands(setup))
 }
 
 /// The doubt if the commands or the student's `sources` need a folder that `top` leaves out, or a file beside it.
@@ -80,7 +81,7 @@ pub(super) fn doubt(versions: &Versions, top: &str, setup: &RunSetup<'_>, source
             || sources.iter().any(|source| folder.is_used_by(source, setup))
     };
     let reaches_above = !above.entries.is_empty() && sources.iter().any(|source| above.is_entered_by(source, &["/"]));
-    (reaches_above || wrappers(versions, top).any(is_needed))
+    (reaches_above || left_out(versions, top).any(is_needed))
         .then(|| format!("it was run inside {top}, and may need to be run from a folder above"))
 }
 
