@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use string_interner::Symbol;
 
+use super::names::Names;
 use super::settings::{Goals, Start};
 use crate::base::diagnostic::ParseError;
 use crate::base::source::{Snippet, Span};
@@ -14,7 +14,7 @@ use crate::games::puzzle::Settings;
 
 const MAX_COST: f64 = 1e9;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Edge {
     /// The place among the names of its action, or else of the state that it leads to.
     pub(super) name: u32,
@@ -60,25 +60,36 @@ impl Network {
     /// Gives these edges to the states that they start from. Of several with one name, the cheapest stays.
     ///
     /// Returns one that was dropped and was no mere repeat.
-    pub(super) fn set_edges(&mut self, mut edges: Vec<(u32, Edge)>) -> Option<(u32, Edge)> {
-        let mut dropped = None;
-        edges.sort_unstable_by_key(|&(from, edge)| (u64::from(from) << 32 | u64::from(edge.name), edge.cost));
-        edges.dedup_by(|later, kept| {
-            let is_parallel = (later.0, later.1.name) == (kept.0, kept.1.name);
-            dropped = dropped.or((is_parallel && later != kept).then_some(*later));
-            is_parallel
-        });
-        self.first_edges = vec![0; self.is_goal.len() + 1];
-        edges.iter().for_each(|&(from, _)| self.first_edges[from as usize + 1] += 1);
-        (0..self.is_goal.len()).for_each(|state| self.first_edges[state + 1] += self.first_edges[state]);
-        self.edges = edges.into_iter().map(|(_, edge)| edge).collect();
+    pub(super) fn set_edges(&mut self, edges: Vec<(u32, Edge)>) -> Option<(u32, Edge)> {
+        // A counting sort by the state, after which each state's few edges are sorted by themselves.
+        let mut ends = vec![0_u32; self.is_goal.len() + 1];
+        edges.iter().for_each(|&(from, _)| ends[from as usize + 1] += 1);
+        (0..self.is_goal.len()).for_each(|state| ends[state + 1] += ends[state]);
+        let mut all = vec![Edge::default(); edges.len()];
+        for (from, edge) in edges {
+            all[ends[from as usize] as usize] = edge;
+            ends[from as usize] += 1;
+        }
+        let (mut start, mut kept, mut dropped) = (0, 0, None);
+        self.first_edges = vec![0];
+        for (from, end) in self.states().zip(ends) {
+            let (own, first) = (std::mem::replace(&mut start, end as usize)..end as usize, kept);
+            all[own.clone()].sort_unstable();
+            for place in own {
+                let edge = all[place];
+                match all[first..kept].last().filter(|last| last.name == edge.name) {
+                    Some(&last) => dropped = dropped.or((last != edge).then_some((from, edge))),
+                    None => (all[kept], kept) = (edge, kept + 1),
+                }
+            }
+            self.first_edges.push(kept as u32);
+        }
+        all.truncate(kept);
+        self.edges = all;
         self.is_weighted = self.edges.iter().any(|edge| edge.cost != 1);
         dropped
     }
 }
-
-/// Names, each with its place in the order in which they came. They share one buffer, so a look-up stays in the cache.
-type Names = string_interner::DefaultStringInterner;
 
 /// Text that names one or more states. Without a place in the file, it came from a setting.
 type Mention = (String, Option<Span>);
@@ -115,12 +126,12 @@ impl Builder {
     }
 
     pub(super) fn add_state(&mut self, name: &str) -> u32 {
-        self.states.get_or_intern(name).to_usize() as u32
+        self.states.add(name)
     }
 
     pub(super) fn add_edge(&mut self, [from, to]: [&str; 2], cost: u32, action: Option<&str>, is_two_way: bool) {
         let (from, to) = (self.add_state(from), self.add_state(to));
-        let name = action.map_or(to, |action| self.actions.get_or_intern(action).to_usize() as u32);
+        let name = action.map_or(to, |action| self.actions.add(action));
         self.edges.push((from, Edge { name, to, cost }));
         self.edges.extend(is_two_way.then_some((to, Edge { name: from, to: from, cost })));
     }
@@ -151,11 +162,11 @@ impl Builder {
 
     /// A file may name a state that has no edge, unless that looks like a slip.
     fn find(&mut self, key: &str, name: &str, span: Option<Span>, top: Span) -> Result<u32, ParseError> {
-        if let Some(state) = self.states.get(name) {
-            return Ok(state.to_usize() as u32);
+        if let Some(state) = self.states.find(name) {
+            return Ok(state);
         }
         // Of several that are as close, the first counts.
-        let guess = closest(name, self.states.iter().map(|(_, name)| name))
+        let guess = closest(name, self.states.all.iter().map(String::as_str))
             .map(|guess| format!("; did you mean {}?", quoted(guess)));
         let fault = format!("the {key} {} is on no edge of this graph", quoted(name));
         match (span, guess) {
@@ -173,7 +184,7 @@ impl Builder {
 
     /// A name may hold spaces or commas, so text is cut only where it is no state as it stands.
     fn goal_names<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let cut = |text: &'t str, gaps: &[char]| match self.states.get(text.trim_matches('"')).is_some() {
+        let cut = |text: &'t str, gaps: &[char]| match self.states.find(text.trim_matches('"')).is_some() {
             true => vec![text.trim_matches('"')],
             false => text.split(gaps).map(str::trim).filter(|name| !name.is_empty()).collect(),
         };
@@ -194,7 +205,7 @@ impl Builder {
         if goals.is_empty() {
             return Err(lacks("goal"));
         }
-        if self.edges.is_empty() && self.states.len() > 2 {
+        if self.edges.is_empty() && self.states.all.len() > 2 {
             return Err(ParseError::new(top, "this graph has no edges"));
         }
         let mut given: HashMap<_, _, RandomState> = HashMap::default();
@@ -206,16 +217,15 @@ impl Builder {
                 ));
             }
         }
-        let count = self.states.len() as u32;
+        let count = self.states.all.len() as u32;
         let estimates = (0..count).filter(|_| !given.is_empty()).map(|state| given.get(&state).copied().unwrap_or(0));
         let mut is_goal = vec![false; count as usize];
         goals.into_iter().for_each(|goal| is_goal[goal as usize] = true);
-        let places: Vec<u32> =
-            self.actions.iter().map(|(_, action)| self.states.get_or_intern(action).to_usize() as u32).collect();
+        let places: Vec<u32> = self.actions.all.iter().map(|action| self.states.add(action)).collect();
         let has_actions = !places.is_empty();
         self.edges.iter_mut().filter(|_| has_actions).for_each(|(_, edge)| edge.name = places[edge.name as usize]);
         let mut network = Network {
-            names: self.states.iter().map(|(_, name)| name.to_owned()).collect(),
+            names: self.states.all.into(),
             first_edges: Vec::new(),
             edges: Vec::new(),
             start,

@@ -88,6 +88,9 @@ pub(super) fn echo(answer: Snippet<'_>, level: &str) -> Option<Span> {
 fn fields(mut rest: Snippet<'_>, separator: Option<char>) -> impl Iterator<Item = Snippet<'_>> {
     let is_gap = move |c: char| separator.map_or(c.is_whitespace(), |separator| c == separator);
     std::iter::from_fn(move || {
+        if let Some(field) = plain_field(&mut rest, separator) {
+            return Some(field);
+        }
         let text = rest.text.trim_start_matches(|c: char| is_gap(c) || c.is_whitespace());
         let field = Some(rest.after(rest.text.len() - text.len())).filter(|_| !text.is_empty())?;
         let quote = text.strip_prefix('"').and_then(|inner| inner.find('"')).filter(|&length| length > 0);
@@ -95,6 +98,18 @@ fn fields(mut rest: Snippet<'_>, separator: Option<char>) -> impl Iterator<Item 
         rest = field.after(end);
         Some(quote.map_or(field.before(end), |length| field.slice(1, length + 1)).trim())
     })
+}
+
+/// Takes the usual field, of ASCII letters and digits before a gap or the end, without decoding any character.
+fn plain_field<'a>(rest: &mut Snippet<'a>, separator: Option<char>) -> Option<Snippet<'a>> {
+    let end = rest.text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let gap = rest.text.as_bytes().get(end);
+    if end == 0 || gap.is_some_and(|&gap| char::from(gap) != separator.unwrap_or(' ')) {
+        return None;
+    }
+    let field = rest.before(end);
+    *rest = rest.after(end + usize::from(gap.is_some()));
+    Some(field)
 }
 
 struct Format {
@@ -144,7 +159,8 @@ impl Format {
             let cost = Some(whole_number(cost.text, cost.span(), "a cost")?);
             return Ok(Line { ends: [from.text, to.text], action: None, cost, is_two_way: true });
         }
-        let could_have_arrow = !self.has_actions && line.text.contains(['-', '\u{2192}']);
+        // In UTF-8, the one arrow that is no ASCII starts with the second of these bytes.
+        let could_have_arrow = !self.has_actions && line.text.bytes().any(|byte| matches!(byte, b'-' | 0xe2));
         let mut arrows = ARROWS.iter().filter(|_| could_have_arrow);
         let arrow = arrows.find_map(|&(arrow, is_two_way)| Some((line.text.find(arrow)?, arrow.len(), is_two_way)));
         let (at, width, is_two_way) = arrow.unwrap_or((line.text.len(), 0, !self.has_actions));

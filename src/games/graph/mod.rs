@@ -6,6 +6,7 @@ mod answers;
 mod builder;
 mod dot;
 mod edge_list;
+mod names;
 mod picture;
 mod rules;
 mod settings;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::games::puzzle::{Found, Link, ROOT, Reached, Search};
+use crate::games::puzzle::{Found, ROOT, Reached, Search};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Frontier {
@@ -33,12 +33,12 @@ pub(super) fn uninformed(search: &mut Search<'_>, kind: Frontier) -> Found {
             // The first action ends up on top of the stack.
             actions.reverse();
         }
-        let cost = reached.links[node as usize].cost + 1;
+
         for &action in &actions {
             if search.successor(&state, action, &mut child)?.is_none() {
                 continue;
             }
-            let (next, is_new) = reached.enter(&child, Link { from: Some((node, action)), cost })?;
+            let (next, is_new) = reached.enter(&child, (node, action))?;
             if is_new && search.space.is_goal(&child) {
                 return Ok(Some(reached.actions_to(next)));
             }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Link, Node, ROOT, Reached};
+use super::{Node, ROOT, Reached};
 use crate::base::resources::Stop;
 use crate::games::puzzle::{Space, Step};
 
@@ -24,6 +24,7 @@ pub(crate) fn as_float(estimate: Option<u64>) -> f64 {
 
 #[derive(Clone, Copy, Default)]
 struct Status {
+    cost: u64,
     estimate: f64,
     /// A node is on the frontier once for each time that it became cheaper, and only the first to come off counts.
     is_waiting: bool,
@@ -62,7 +63,7 @@ impl<'a> BestFirst<'a> {
     }
 
     fn push(&mut self, node: Node) {
-        let (cost, estimate) = (self.reached.links[node as usize].cost, self.nodes[node as usize].estimate);
+        let Status { cost, estimate, .. } = self.nodes[node as usize];
         let estimate = if estimate > 0.0 { estimate } else { 0.0 };
         let total = if self.priority == Priority::Estimate { estimate } else { cost as f64 + estimate };
         if estimate.is_finite() {
@@ -109,20 +110,20 @@ impl<'a> BestFirst<'a> {
     ) -> Result<(), Stop> {
         let (mut state, mut child, mut actions) = std::mem::take(&mut self.scratch);
         state.copy_from_slice(self.reached.state(node));
-        let (own, base) = (self.nodes[node as usize].estimate, self.reached.links[node as usize].cost);
+        let Status { cost: base, estimate: own, .. } = self.nodes[node as usize];
         self.expanded += u64::from(!std::mem::replace(&mut self.nodes[node as usize].was_expanded, true));
         actions.clear();
         self.space.actions(&state, &mut actions);
         for &action in &actions {
             child.copy_from_slice(&state);
-            let link = Link { from: Some((node, action)), cost: base + self.space.apply(&mut child, action) };
-            let (next, is_new) = self.reached.enter(&child, link)?;
+            let cost = base + self.space.apply(&mut child, action);
+            let (next, is_new) = self.reached.enter(&child, (node, action))?;
             if is_new {
                 self.nodes.push(Status { estimate: estimate(&child, (&state, own)), ..Status::default() });
             }
-            let known = &mut self.reached.links[next as usize];
-            if is_new || (self.priority == Priority::CostPlusEstimate && link.cost < known.cost) {
-                *known = link;
+            let known = &mut self.nodes[next as usize].cost;
+            if is_new || (self.priority == Priority::CostPlusEstimate && cost < *known) {
+                (*known, self.reached.links[next as usize]) = (cost, (node, action));
                 self.push(next);
             }
             watch(self, self.nodes[next as usize].estimate.is_finite())?;

@@ -18,7 +18,7 @@ pub(crate) use generator::*;
 pub(crate) use limits::{Found, Search};
 pub(crate) use method::*;
 pub(crate) use oracle::*;
-pub(crate) use reached::{Link, Node, ROOT, Reached, hash_state};
+pub(crate) use reached::{Node, ROOT, Reached, hash_state};
 pub(crate) use search_result::SearchResult;
 pub(crate) use solvable::{GameTools, Guesses, Solvable};
 pub(crate) use space_oracle::SpaceOracle;

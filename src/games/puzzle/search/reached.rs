@@ -8,17 +8,14 @@ pub(crate) type Node = u32;
 pub(crate) const ROOT: Node = 0;
 const VACANT: Node = Node::MAX;
 
-/// How a node was reached.
-#[derive(Clone, Copy)]
-pub(crate) struct Link {
-    pub(crate) from: Option<(Node, Step)>,
-    pub(crate) cost: u64,
-}
+/// A node's parent, and the action from there.
+pub(crate) type Link = (Node, Step);
 
 /// States lie end to end in one vector, which a `HashMap` could only do with an allocation each.
 pub(crate) struct Reached {
     width: usize,
     states: Vec<u16>,
+    /// The root has none that counts.
     pub(crate) links: Vec<Link>,
     /// Open addressing, at most half full; or a slot for each state, if they are numbered.
     slots: Vec<Node>,
@@ -27,8 +24,7 @@ pub(crate) struct Reached {
 
 impl Reached {
     pub(crate) fn new(space: &dyn Space, start: &[u16]) -> Self {
-        let links = vec![Link { from: None, cost: 0 }];
-        let is_numbered = space.numbered_states().is_some();
+        let (links, is_numbered) = (vec![(ROOT, Step::JUMP)], space.numbered_states().is_some());
         let mut reached = Self { width: start.len(), states: start.to_vec(), links, slots: Vec::new(), is_numbered };
         reached.reindex(space.numbered_states().unwrap_or(64));
         reached
@@ -60,7 +56,7 @@ impl Reached {
     }
 
     pub(crate) fn actions_to(&self, node: Node) -> Vec<Step> {
-        let from = |node: Node| self.links[node as usize].from;
+        let from = |node: Node| (node != ROOT).then(|| self.links[node as usize]);
         let way_back = std::iter::successors(from(node), |&(parent, _)| from(parent));
         let mut actions: Vec<Step> = way_back.map(|(_, action)| action).collect();
         actions.reverse();

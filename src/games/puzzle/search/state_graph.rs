@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::{Link, Node, Reached};
+use super::{Node, Reached};
 use crate::games::puzzle::{Space, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +40,7 @@ impl StateGraph {
         let (state, mut children) = (self.states.state(from).to_vec(), Vec::new());
         space.successors(&state, &mut |step, child, cost| {
             if wanted(step)
-                && let Ok((to, _)) = self.states.enter(child, Link { from: Some((from, step)), cost: 0 })
+                && let Ok((to, _)) = self.states.enter(child, (from, step))
             {
                 self.edges.push(Edge { to, from, step, cost });
                 children.push(to);
