@@ -8,8 +8,7 @@ use std::sync::LazyLock;
 use crate::assignment::Bounds;
 use crate::assignment::Lock;
 use crate::assignment::{Assignment, Level, LevelFiles, LoadedLevels, Spec};
-use crate::base::source::Source;
-use crate::base::{text, yaml};
+use crate::base::{Source, steers, yaml};
 use crate::commands::class::{SubmissionSource, take_in};
 use crate::games::GAMES;
 use crate::games::puzzle::Settings;
@@ -41,7 +40,7 @@ fn read(source: Source) -> Vec<Level> {
 }
 
 fn assert_plain(shown: &str) {
-    assert!(!shown.contains(|c| c != '\n' && text::steers(c)), "{shown:?}");
+    assert!(!shown.contains(|c| c != '\n' && steers(c)), "{shown:?}");
 }
 
 /// Each game's level readers. A level that is handed on must read back as itself.

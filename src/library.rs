@@ -8,11 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::assignment::Spec;
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::resources::Silent;
-use crate::base::source::Source;
-use crate::base::yaml;
 use crate::base::yaml::word_for;
+use crate::base::{Diagnostic, Errors, Silent, Source, yaml};
 use crate::commands::class::{ClassJob, SubmissionSource};
 use crate::commands::levels::Target;
 use crate::commands::{self, Context};
@@ -387,7 +384,7 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
     use super::*;
-    use crate::base::resources::{Progress, ProgressTask, SearchProgress};
+    use crate::base::{Progress, ProgressTask, SearchProgress};
 
     #[derive(Default)]
     struct Searches(AtomicUsize);
@@ -426,7 +423,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let spec = "levels: [a.xsb]\nscoring: [{within: 0.1, share: 0.5}]";
         for (name, text) in [("hw.yaml", spec), ("a.xsb", "#####\n#@$.#\n#####"), ("class/ada/work.pdf", "%PDF")] {
-            crate::base::files::write_file(&folder.path().join(name), text).unwrap();
+            crate::base::write_file(&folder.path().join(name), text).unwrap();
         }
         let grader = Grader::new(Options { spec: Some(folder.path().join("hw.yaml")), ..Options::default() });
         let class = grader.grade_class(folder.path().join("class"), None).unwrap();

@@ -1,7 +1,6 @@
 //! A quantity that a spec gives outright or as a percentage.
 
-use crate::base::points::Points;
-use crate::base::yaml;
+use crate::base::{Points, yaml};
 
 /// Held in hundredths, so that `10%` of 30 is exactly 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

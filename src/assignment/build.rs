@@ -11,11 +11,7 @@ use super::store::LevelStore;
 use super::{
     Assignment, Boards, Deadline, FileGlobs, GivenFile, Level, LevelEntry, Names, Part, Spec, Task, ZonedTime, parts,
 };
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::file_name;
-use crate::base::points::Points;
-use crate::base::source::Source;
-use crate::base::yaml;
+use crate::base::{Diagnostic, Errors, Points, Source, file_name, yaml};
 use crate::games::puzzle::{CourseAccess, Layout, Settings, SpecFiles};
 
 /// Stands for each student's id in a level's path.

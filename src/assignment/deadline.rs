@@ -6,8 +6,7 @@ use jiff::{Span, SpanRelativeTo, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
 use super::Amount;
-use crate::base::text::counted;
-use crate::base::yaml;
+use crate::base::{counted, yaml};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deadline {

@@ -6,9 +6,7 @@ use super::level::OpenFile;
 use super::paths::{Address, could_be_level, extension, files_under, matches, students_with_files};
 use super::store::LevelStore;
 use super::{Assignment, Feedback, GivenFile, LevelFiles, LoadedLevels, Lock};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::Inputs;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Diagnostic, Errors, Inputs, Source};
 use crate::games;
 use crate::games::puzzle::{FileReader, Settings};
 

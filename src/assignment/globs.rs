@@ -61,7 +61,7 @@ fn folded(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::source::Source;
+    use crate::base::Source;
 
     #[test]
     fn a_glob_names_a_file_or_a_folder_at_any_depth_in_any_case() {

@@ -8,9 +8,7 @@ use regex::Regex;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::Malformed;
-use crate::base::diagnostic::{Diagnostic, Errors, ParseError};
-use crate::base::source::Source;
-use crate::base::text::counted;
+use crate::base::{Diagnostic, Errors, ParseError, Source, counted};
 use crate::games::Collection;
 use crate::games::puzzle::{Controls, Game, OnIllegal, ParsedLevel, Puzzle, Settings};
 

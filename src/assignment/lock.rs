@@ -7,8 +7,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::{Bounds, ExpansionLimits, Level, Status};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Source};
 
 /// Format 2 added `solver` and `expansions` to each level.
 const FORMAT: u32 = 2;

@@ -35,8 +35,7 @@ pub(crate) use scoring::Scoring;
 pub(crate) use spec::{Feedback, LevelEntry, Malformed, Reveal, Spec};
 pub(crate) use store::KitFiles;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 
 cfg_if::cfg_if! {
     if #[cfg(not(target_family = "wasm"))] {
@@ -132,6 +131,11 @@ impl Task {
             Boards::Personal(levels) => levels.get(student),
             Boards::None => None,
         }
+    }
+
+    /// Its level, or the first of the students' own.
+    pub(crate) fn board(&self) -> Option<&Level> {
+        self.levels().next().map(|level| &**level)
     }
 
     pub(crate) fn levels(&self) -> impl Iterator<Item = &Arc<Level>> {

@@ -23,7 +23,7 @@ pub(crate) enum Closeness {
 
 /// The file that students are told to save a task's answer in.
 pub(crate) fn answer_name(task_id: &str) -> String {
-    format!("{}.sol", crate::base::file_names::safe_name(task_id))
+    format!("{}.sol", crate::base::safe_name(task_id))
 }
 
 /// A file name without its extensions and whether one was `.sol`, or `None` if it is no answer's.

@@ -18,10 +18,7 @@ pub(crate) use tests::Tests;
 pub(crate) use trials::{Trial, Trials};
 
 use super::{Assignment, FileGlobs, Level, Names, Scoring, Task, run};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
-use crate::base::sorting::sorted_set;
-use crate::base::text::did_you_mean;
+use crate::base::{Diagnostic, Points, did_you_mean, sorted_set};
 use crate::games::puzzle::Pattern;
 
 cfg_if::cfg_if! {

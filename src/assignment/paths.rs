@@ -7,8 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::STUDENT;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::sorting::Sorting;
+use crate::base::{Diagnostic, Sorting};
 
 /// `FILE`, `FILE:N` or `FILE:N-M`.
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::base::text::{closest, listed};
 use crate::base::yaml::{self, Scalar};
+use crate::base::{closest, listed};
 
 cfg_if::cfg_if! {
     if #[cfg(not(target_family = "wasm"))] {

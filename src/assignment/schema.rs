@@ -16,9 +16,7 @@ use super::spec::GameName;
 use super::{
     Amount, Feedback, FileGlobs, LatePenalty, LevelEntry, Malformed, Period, Reveal, Rubric, Scoring, Spec, ZonedTime,
 };
-use crate::base::grid::Direction;
-use crate::base::points::Points;
-use crate::base::yaml;
+use crate::base::{Direction, Points, yaml};
 use crate::games;
 use crate::games::keys::KEYS;
 use crate::games::puzzle::{OnIllegal, Pattern, Symbol};

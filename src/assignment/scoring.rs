@@ -6,8 +6,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Amount;
-use crate::base::points::Points;
-use crate::base::yaml;
+use crate::base::{Points, yaml};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Scoring {

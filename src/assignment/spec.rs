@@ -12,9 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use self::game_keys::Splitter;
 use super::{FileGlobs, LatePenalty, Part, Period, Program, Scoring, ZonedTime};
-use crate::base::grid::Direction;
-use crate::base::points::Points;
-use crate::base::yaml;
+use crate::base::{Direction, Points, yaml};
 use crate::games;
 use crate::games::puzzle::{OnIllegal, Pattern, Settings, Symbols};
 

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Assignment, GivenFile, LevelFiles, LoadedLevels};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Errors, Source};
 use crate::games::puzzle::{FileReader, Settings};
 
 /// Each `pattern` is a path from the spec, relative to the spec's `folder`.

@@ -38,13 +38,17 @@ pub(crate) fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), 
 /// Writes a file in a folder that the user named. Another file of that name is kept under a new
 /// name, and a warning that says so comes back.
 pub(crate) fn write_keeping(path: &Path, contents: impl AsRef<[u8]>) -> Result<Option<Diagnostic>, Diagnostic> {
-    let contents = contents.as_ref();
-    let has_its_size = path.symlink_metadata().is_ok_and(|old| old.is_file() && old.len() == contents.len() as u64);
-    if has_its_size && fs::read(path).is_ok_and(|old| old == contents) {
+    if !path.is_symlink() && holds(path, contents.as_ref()) {
         return Ok(None);
     }
     let warning = set_aside(path).map_err(|error| Diagnostic::io("keep", path, &error))?;
     write_file(path, contents).map(|()| warning)
+}
+
+/// Whether there is a file at `path` with just these bytes.
+pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let has_its_size = path.metadata().is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
+    has_its_size && fs::read(path).is_ok_and(|old| old == bytes)
 }
 
 /// Renames the file at `path`, if there is one, to the first free one of `NAME.orig`, `NAME.2.orig` and so on.

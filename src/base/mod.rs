@@ -1,18 +1,30 @@
 //! What every other module builds on. Nothing here knows a game or a course.
 
-pub(crate) mod diagnostic;
-pub(crate) mod file_names;
-pub(crate) mod grid;
-pub(crate) mod points;
-pub(crate) mod random;
-pub(crate) mod sorting;
-pub(crate) mod source;
-pub(crate) mod text;
+mod diagnostic;
+mod file_names;
+mod grid;
+mod points;
+mod random;
+mod sorting;
+mod source;
+mod text;
 pub(crate) mod yaml;
+
+pub(crate) use diagnostic::*;
+pub(crate) use file_names::*;
+pub(crate) use grid::*;
+pub(crate) use points::*;
+pub(crate) use random::*;
+pub(crate) use sorting::*;
+pub(crate) use source::*;
+pub(crate) use text::*;
 
 cfg_if::cfg_if! {
     if #[cfg(not(target_family = "wasm"))] {
-        pub(crate) mod files;
-        pub(crate) mod resources;
+        mod files;
+        mod resources;
+
+        pub(crate) use files::*;
+        pub(crate) use resources::*;
     }
 }

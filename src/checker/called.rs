@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
-use super::board;
 use crate::assignment::Task;
-use crate::base::source::Source;
+use crate::base::Source;
 use crate::grading::matching::Choice;
 use crate::grading::parts::trials::TrialSet;
 use crate::grading::parts::{self, model, test_cases};
@@ -55,7 +54,7 @@ impl Called {
         } else if part.tests.is_some() {
             test_cases::read_junit(&self.junit, self.run())
         } else if part.model.is_some() {
-            model::read_spot_check(&*board(task)?.puzzle, part, self.report(), self.run())
+            model::read_spot_check(&*task.board()?.puzzle, part, self.report(), self.run())
         } else if let Some(trials) = TrialSet::of(task) {
             let mut run = parts::read_trials(trials, self.report(), self.run());
             if let Some(((_, graph), alone)) = trials.failed_alone(&run).zip(alone) {
@@ -63,7 +62,7 @@ impl Called {
             }
             run
         } else {
-            let output = parts::read_report(board(task)?, part, self.report(), self.run(), &|_| None);
+            let output = parts::read_report(task.board()?, part, self.report(), self.run(), &|_| None);
             let label = Task::label_of(&task.level_id, task.part_id());
             let choice = output.answer.map_or(Choice::Missing, |answer| Choice::whole(Source::new(label, &answer)));
             return Some((output.run, choice));

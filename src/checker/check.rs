@@ -5,11 +5,9 @@ use serde_json::{Value, json};
 
 use super::called::Called;
 use super::outcome::Outcome;
-use super::{Course, board, hand_in};
+use super::{Course, hand_in};
 use crate::assignment::{Assignment, Bounds, ExpansionLimits, Feedback, Level, Part, Task, answer_name};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::source::ByteLimit;
-use crate::base::text::{counted, listed};
+use crate::base::{ByteLimit, Diagnostic, Errors, counted, listed};
 use crate::grading::analysis::hints::{Hinter, nearest_first};
 use crate::grading::feedback::{self, Evidence, Medium};
 use crate::grading::matching::{Choice, Matcher, StudentFiles};
@@ -76,7 +74,7 @@ impl<'a> Question<'a> {
         let task = &assignment.tasks[self.task];
         Some(match &self.run {
             None if assignment.program().is_some() => "the staff score your program, and this is only a plan",
-            _ if board(task).is_some_and(|level| lock.get(level).is_none()) => "only the staff know the best cost",
+            _ if task.board().is_some_and(|level| lock.get(level).is_none()) => "only the staff know the best cost",
             _ if self.is_slow => "it ran past its time limit here, and the staff's machine has another speed",
             Some(run) if run.observation.model.as_ref().is_some_and(|model| model.fault.is_none()) => {
                 "the staff check a model on far more states"
@@ -235,10 +233,10 @@ impl Check {
         let levels = all.iter().filter(|other| std::ptr::eq(other.course, *course)).filter_map(|other| {
             let own = Some(&assignment.tasks[other.task]).filter(|own| own.part_id() == task.part_id())?;
             let is_solvable =
-                board(own).and_then(|it| course.lock.get(it)).is_some_and(|it| it.bounds.best().is_some());
+                own.board().and_then(|it| course.lock.get(it)).is_some_and(|it| it.bounds.best().is_some());
             Some(parts::LevelRun { run: other.run.as_ref()?, is_solvable })
         });
-        let Some(level) = board(task) else {
+        let Some(level) = task.board() else {
             let run = run.as_ref().ok_or((Verdict::Missing, "the function was not called"));
             let judgement = parts::judge_without_board(assignment, task, run, levels);
             let evidence = feedback::evidence_without_board(&judgement, shown, medium);
@@ -272,7 +270,7 @@ impl Check {
             attempt.as_ref().filter(|_| shown == Feedback::Hints && !judgement.result.verdict.passes())
         {
             let others =
-                nearest_first(assignment.tasks.len(), *place).filter_map(|other| board(&assignment.tasks[other]));
+                nearest_first(assignment.tasks.len(), *place).filter_map(|other| assignment.tasks[other].board());
             Hinter::new(level).suggest(attempt, others.filter(|other| other.hash != level.hash), &mut judgement);
         }
         let evidence = Evidence::of_replay(judge, attempt.as_ref(), &judgement, shown, medium);

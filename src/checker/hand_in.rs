@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use crate::assignment::{Assignment, Part};
-use crate::base::file_names::{file_name, is_source};
-use crate::base::text::listed;
+use crate::base::{file_name, is_source, listed};
 use crate::grading::matching::KIT_FOLDER;
 use crate::intake::{Entry, Upload};
 use crate::report::{FileRecord, FileStatus};

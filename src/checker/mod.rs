@@ -16,9 +16,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::assignment::{Assignment, KitFiles, Level, Lock, Task};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::source::Source;
+use crate::assignment::{Assignment, KitFiles, Lock};
+use crate::base::{Diagnostic, Errors, Source};
 
 #[derive(Deserialize)]
 struct Request {
@@ -70,10 +69,6 @@ fn answer(request: &[u8]) -> Result<Value, Errors> {
         Call::Check(check) => check.run(&courses, request.get(end + 1..).unwrap_or_default()),
         Call::Play(play) => play.run(&courses[0].assignment),
     }
-}
-
-fn board(task: &Task) -> Option<&Level> {
-    task.levels().next().map(|level| &**level)
 }
 
 impl Course {

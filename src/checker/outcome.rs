@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 
 use super::hand_in::NeededFile;
 use crate::assignment::answer_name;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
-use crate::base::text::{listed, printable};
+use crate::base::{Diagnostic, Points, listed, printable};
 use crate::grading::feedback;
 use crate::report::render::level_view::{LevelView, sentence};
 use crate::report::render::{self, Paint, html};

@@ -4,10 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::assignment::{Assignment, Level};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::grid::Direction;
-use crate::base::source::Source;
-use crate::base::text::counted;
+use crate::base::{Diagnostic, Direction, Errors, Source, counted};
 use crate::games::puzzle::{Answer, Controls, Replay, Step, Violation};
 use crate::grading::analysis::trace;
 use crate::grading::{Attempt, Work};

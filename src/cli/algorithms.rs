@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::console::{Console, Exit};
 use super::flags::{Setup, one_of};
 use super::solve::Levels;
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::algorithms::{AlgorithmsJob, algorithms};
 use crate::games::puzzle::Algorithm;
 use crate::report::render;

@@ -5,8 +5,7 @@ use serde_json::json;
 
 use super::console::{Console, Exit};
 use super::flags::{Output, Search};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::text::{counted, printable};
+use crate::base::{Diagnostic, Errors, counted, printable};
 use crate::games::GAMES;
 use crate::report::render;
 use crate::solving::{Cache, Usage};

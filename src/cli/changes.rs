@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use super::flags::Output;
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::changes;
 use crate::report::render;
 

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use super::flags::{Marking, ResultFormat, Setup, Spec, one_of};
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::check::{self, CheckJob, Checked};
 use crate::grading::feedback::check_report;
 use crate::report::{Requirement, Verdict, render};

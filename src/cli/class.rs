@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use super::flags::{Marking, ResultFormat, Setup, Spec, one_of};
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::class::{self, ClassJob, SubmissionSource};
 use crate::platforms::Layout;
 use crate::report::{Requirement, render};

@@ -6,7 +6,7 @@ use clap::{Args, Command};
 use clap_complete::Shell;
 
 use super::console::{Console, Exit};
-use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::{Diagnostic, Errors};
 
 /// Print a completion script for a shell
 #[derive(Args)]

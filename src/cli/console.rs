@@ -7,9 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::resources::{Progress, ProgressTask, SearchProgress, Silent};
-use crate::base::text::printable;
+use crate::base::{Diagnostic, Progress, ProgressTask, SearchProgress, Silent, printable};
 use crate::commands::Context;
 use crate::games::puzzle::Settings;
 use crate::report::render::{Ink, Paint, finding};

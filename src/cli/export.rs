@@ -6,8 +6,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use super::flags::{Output, one_of};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::text::{counted, listed, printable};
+use crate::base::{Diagnostic, Errors, counted, listed, printable};
 use crate::commands::export::export;
 use crate::platforms::export::{ExportJob, FillOptions, PenaltyBy};
 use crate::report::render;

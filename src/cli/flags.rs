@@ -11,8 +11,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde_json::Value;
 
 use super::console::Console;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::yaml;
+use crate::base::{Diagnostic, yaml};
 use crate::commands::Context;
 use crate::games;
 use crate::games::keys::{KEYS, Key};

@@ -7,8 +7,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use super::flags::{Output, Setup};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::grid::Size;
+use crate::base::{Diagnostic, Errors, Size};
 use crate::commands::generate::{Batch, GenerateJob, generate};
 use crate::games;
 use crate::games::puzzle::{LevelRequest, Settings};

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Console, Exit};
 use super::flags::{Output, Setup};
 use super::generate::Request;
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::init::{examples::learn, init, template::from_template};
 use crate::report::render;
 use crate::solving::generate::seed_of;

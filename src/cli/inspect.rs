@@ -7,8 +7,7 @@ use clap::Args;
 use super::console::{Console, Exit};
 use super::flags::{Output, Setup};
 use super::solve::Levels;
-use crate::base::diagnostic::Errors;
-use crate::base::text::counted;
+use crate::base::{Errors, counted};
 use crate::commands::inspect::{inspect, write_pictures};
 use crate::report::render;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit};
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::report::leaderboard::Leaderboard;
 use crate::report::{read_assignment, render};
 

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console::{Console, Exit};
 use super::flags::{Output, Setup};
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::lock;
 use crate::commands::lock::verify::{Verification, Verified, verify};
 use crate::report::Solved;

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::base::diagnostic::{Diagnostic, Errors, catch_panic};
+use crate::base::{Diagnostic, Errors, catch_panic};
 use crate::commands::schema::schema;
 use console::{ColourChoice, Console, Exit};
 

@@ -6,8 +6,7 @@ use clap::{ArgGroup, Args};
 
 use super::console::{Console, Exit};
 use super::flags::{Output, Setup};
-use crate::base::diagnostic::Errors;
-use crate::base::text::{counted, printable};
+use crate::base::{Errors, counted, printable};
 use crate::commands::pack::{self, AutograderJob, Owners};
 use crate::report::render;
 

@@ -10,8 +10,7 @@ use crossterm::event::KeyCode;
 use super::console::{Console, Exit};
 use super::flags::{Setup, Spec};
 use super::terminal::{self, Input, Screen, TICK};
-use crate::base::diagnostic::Errors;
-use crate::base::text::printable;
+use crate::base::{Errors, printable};
 use crate::commands::replay::{self, Cursor};
 use crate::report::render::{self, Paint};
 

@@ -7,8 +7,7 @@ use clap::Args;
 use super::class::Submissions;
 use super::console::{Console, Exit};
 use super::flags::{Output, Rules, Spec};
-use crate::base::diagnostic::Errors;
-use crate::base::text::counted;
+use crate::base::{Errors, counted};
 use crate::report::render;
 use crate::runner;
 use crate::solving::{Cache, Limits, Solver};
@@ -80,7 +79,7 @@ impl Arguments {
     pub(super) fn run(self, _: &Console) -> Result<Exit, Errors> {
         let message = "`grade run` needs Unix to stop programs that overrun their limits";
         let help = "run it on Linux, macOS or WSL; the folder that it writes can be graded here";
-        Err(crate::base::diagnostic::Diagnostic::new(message).help(help).into())
+        Err(crate::base::Diagnostic::new(message).help(help).into())
     }
 
     #[cfg(unix)]

@@ -9,7 +9,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue, style};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::report::Frame;
 use crate::report::render::board::Viewport;
 use crate::report::render::{Paint, frame};
@@ -114,7 +114,7 @@ impl<W: Write> Drop for Screen<W> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::base::diagnostic::catch_panic;
+    use crate::base::catch_panic;
 
     #[test]
     fn a_panic_gives_the_terminal_back() {

@@ -6,12 +6,8 @@ use std::time::Instant;
 use super::outputs::refuse_existing;
 use super::{Context, levels, solve};
 use crate::assignment::{Bounds, Level};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::files::write_file;
-use crate::base::resources::{Budget, Stop};
-use crate::base::text::{did_you_mean, listed, quoted};
 use crate::base::yaml::word_for;
+use crate::base::{Budget, Diagnostic, Errors, Stop, did_you_mean, listed, quoted, safe_name, write_file};
 use crate::games::puzzle::{HeuristicKind, Method, NO_HEURISTIC, Replay, Space, Trial};
 use crate::report::{TrialRow, TrialStatus};
 use crate::solving::textbook::{MethodSelection, search};
@@ -108,7 +104,7 @@ fn save(path: &Path, row: &TrialRow) -> Result<(), Diagnostic> {
         Some(answer) => write_file(path, format!("{answer}\n")),
         None if path.is_file() => std::fs::remove_file(path).map_err(|error| Diagnostic::io("remove", path, &error)),
         None => {
-            let folder = crate::base::files::folder_of(path);
+            let folder = crate::base::folder_of(path);
             std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("create", folder, &error))
         }
     }

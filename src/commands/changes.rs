@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::{Diagnostic, Errors};
 use crate::grading::changes;
 use crate::report::{AssignmentReport, Change, read_report};
 

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::class::JobRecord;
 use crate::assignment::{Assignment, spec_named, specs_above};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::files::{Inputs, folder_of, is_same_file};
+use crate::base::{Diagnostic, Errors, Inputs, folder_of, is_same_file, safe_name};
 use crate::games::puzzle::Settings;
 use crate::platforms::export::{self, ExportJob, Exported};
 use crate::report::{AssignmentReport, REPORT, read_assignment};

@@ -6,10 +6,7 @@ use std::sync::Arc;
 
 use super::{Context, STDIN, read_input};
 use crate::assignment::{Address, Assignment, Level, LevelFiles, LoadedLevels, specs_above};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::is_same_file;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{counted, did_you_mean, listed};
+use crate::base::{ByteLimit, Diagnostic, Errors, Source, counted, did_you_mean, is_same_file, listed};
 use crate::games::puzzle::Settings;
 
 /// One level, with the assignment that says what it is worth.

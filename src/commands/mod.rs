@@ -22,8 +22,7 @@ pub(crate) mod solve;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Diagnostic, Source};
 use crate::games::puzzle::Settings;
 use crate::solving::Solver;
 

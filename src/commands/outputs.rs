@@ -2,16 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::write_file;
+use crate::base::{Diagnostic, Errors, holds, write_file};
 
 /// Writes all the files or, if one exists with other contents, none. `remedy` is the advice then.
 pub(super) fn write_new(files: &[(PathBuf, String)], remedy: &str) -> Result<(), Errors> {
-    let is_as_wanted = |path: &Path, text: &str| {
-        let has_its_size = path.metadata().is_ok_and(|file| file.is_file() && file.len() == text.len() as u64);
-        has_its_size && std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
-    };
-    let wanted: Vec<_> = files.iter().filter(|(path, text)| !is_as_wanted(path, text)).collect();
+    let wanted: Vec<_> = files.iter().filter(|(path, text)| !holds(path, text.as_bytes())).collect();
     refuse_existing(wanted.iter().map(|(path, _)| path), remedy)?;
     Ok(wanted.iter().try_for_each(|(path, text)| write_file(path, text))?)
 }

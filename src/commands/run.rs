@@ -13,11 +13,9 @@ use serde::Serialize;
 use super::Context;
 use super::class::{SubmissionSource, discover, take_in};
 use crate::assignment::{Assignment, Overrides, RunSetup, Task};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::{Inputs, folder_of, write_file, write_keeping};
-use crate::base::resources;
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::text::did_you_mean;
+use crate::base::{
+    Diagnostic, Errors, Inputs, ProgressTask, Sorting, did_you_mean, folder_of, sorted_set, write_file, write_keeping,
+};
 use crate::intake::{FileSummary, Person, Submission};
 use crate::platforms::enrolment::TEAM_PREFIX;
 use crate::platforms::{Intake, Layout};
@@ -316,7 +314,7 @@ struct Scheduler<'a> {
     settings: &'a str,
     launcher: &'a Launcher<'a>,
     folder: RunFolder<'a>,
-    progress: Box<dyn resources::ProgressTask>,
+    progress: Box<dyn ProgressTask>,
     /// The first failure to write, which stops the class.
     failure: OnceLock<Diagnostic>,
 }

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, levels};
 use crate::assignment::Level;
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::files::{Inputs, write_keeping};
+use crate::base::{Diagnostic, Errors, Inputs, safe_name, write_keeping};
 use crate::report::{Solved, render};
 use crate::solving::Reference;
 

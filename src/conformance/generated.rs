@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::{Graph, read};
-use crate::base::grid::Size;
-use crate::base::resources::Resources;
-use crate::base::source::Source;
+use crate::base::{Resources, Size, Source};
 use crate::games;
 use crate::games::puzzle::{LevelRequest, Settings};
 use crate::solving::generate::LevelMaker;

@@ -16,10 +16,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::assignment::Bounds;
 use crate::assignment::{Assignment, LoadedLevels};
-use crate::base::random::Random;
-use crate::base::resources::Silent;
-use crate::base::source::Source;
-use crate::base::text::COST;
+use crate::base::{COST, Random, Silent, Source};
 use crate::games::puzzle::{Effort, Puzzle, Recorder, Replay, Settings, Step};
 use crate::grading::analysis::Analyser;
 use crate::grading::{Attempt, Judge};

@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use crate::assignment::Level;
-use crate::base::source::Source;
+use crate::base::Source;
 use crate::games::puzzle::{CourseAccess, Explorer, Settings, SpecFiles};
 
 /// Some actions are free, one has several costs, and a level may have dead ends or no solution.

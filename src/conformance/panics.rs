@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::base::files::write_atomically;
+use crate::base::write_atomically;
 use crate::{Options, grade_class};
 
 #[test]

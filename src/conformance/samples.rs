@@ -6,8 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::assignment::{Level, LevelFiles, files_under};
-use crate::base::random::Random;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Random, Source};
 use crate::games::GAMES;
 use crate::games::puzzle::{Game, Settings, Symbol};
 

@@ -1,8 +1,7 @@
 //! The textbook searches, against the graph of positions.
 
 use super::{Graph, levels};
-use crate::base::resources::{Budget, Resources, Stop};
-use crate::base::text::COST;
+use crate::base::{Budget, COST, Resources, Stop};
 use crate::games::puzzle::{Algorithm, HeuristicKind, Replay};
 use crate::solving::textbook::{MethodSelection, search};
 

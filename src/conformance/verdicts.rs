@@ -2,8 +2,7 @@
 
 use super::read;
 use crate::assignment::{Assignment, Bounds, LoadedLevels, Scoring};
-use crate::base::points::Points;
-use crate::base::source::Source;
+use crate::base::{Points, Source};
 use crate::games::puzzle::Settings;
 use crate::grading::{Attempt, Judge};
 use crate::report::{LevelResult, Verdict};

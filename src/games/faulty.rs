@@ -4,10 +4,7 @@
 //! with `solver-bug` the solver does.
 
 use super::maze::Maze;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::{Direction, Size};
-use crate::base::resources::Budget;
-use crate::base::source::Snippet;
+use crate::base::{Budget, Direction, ParseError, Size, Snippet};
 use crate::games::puzzle::{
     ActionSet, CellView, Game, GameTools, Instructions, OtherConvention, ParsedLevel, PlanKind, PlanNotation, Position,
     Puzzle, Readings, SearchResult, Settings, Solvable, Space, Step, Violation,

@@ -15,9 +15,7 @@ mod tiles;
 
 use std::path::Path;
 
-use crate::base::diagnostic::{Diagnostic, ParseError};
-use crate::base::source::Source;
-use crate::base::text::{closest, listed};
+use crate::base::{Diagnostic, ParseError, Source, closest, listed};
 use crate::games::puzzle::{Game, ParsedLevel, Settings};
 
 pub(crate) static GAMES: &[&dyn Game] = &[

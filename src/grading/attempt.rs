@@ -1,8 +1,7 @@
 //! An answer, read and replayed. No optimum is needed for that.
 
 use crate::assignment::Level;
-use crate::base::diagnostic::{Diagnostic, ParseError};
-use crate::base::source::{Snippet, Source, Span};
+use crate::base::{Diagnostic, ParseError, Snippet, Source, Span};
 use crate::games::puzzle::{Answer, Confidence, Note, PlainText, Plan, Reading, Readings, Replay, Step};
 
 pub(crate) enum Work<'a> {

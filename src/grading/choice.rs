@@ -2,8 +2,7 @@
 
 use super::matching::{Answer, Choice};
 use super::{Attempt, Judge, Judgement};
-use crate::base::diagnostic::{Diagnostic, catch_panic};
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points, catch_panic};
 use crate::report::{Run, Verdict};
 
 pub(crate) struct Judged<'a> {

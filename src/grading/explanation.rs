@@ -1,9 +1,7 @@
 //! What was made of each line of an answer.
 
 use super::{Attempt, Work};
-use crate::base::sorting::Sorting;
-use crate::base::source::Span;
-use crate::base::text::listed;
+use crate::base::{Sorting, Span, listed};
 use crate::games::puzzle::Seen;
 use crate::report::ExplainedLine;
 

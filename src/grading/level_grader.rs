@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::assignment::{Assignment, Level, Task};
-use crate::base::diagnostic::{Diagnostic, catch_panic};
+use crate::base::{Diagnostic, catch_panic};
 use crate::games::puzzle::{Effort, Replay, Step};
 use crate::grading::analysis::Analyser;
 use crate::grading::{Attempt, Judge, Judgement};

@@ -6,7 +6,7 @@ use super::analysis::hints::nearest_first;
 use super::attempt::choose;
 use super::matching::Choice;
 use super::{Attempt, Judge};
-use crate::base::diagnostic::catch_panic;
+use crate::base::catch_panic;
 use crate::games::puzzle::Replay;
 use crate::report::{LevelResult, Verdict};
 

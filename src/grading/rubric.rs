@@ -3,8 +3,7 @@
 //! Its scores come in later, as the overrides' scores do.
 
 use crate::assignment::{Part, Task};
-use crate::base::points::Points;
-use crate::base::text::{listed, quoted};
+use crate::base::{Points, listed, quoted};
 use crate::intake::{FileSummary, Submission, Upload, When};
 use crate::report::{Attention, Concern, FileRecord, FileStatus, LevelResult, Verdict, digest_of};
 

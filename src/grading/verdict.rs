@@ -2,9 +2,7 @@
 
 use super::{Attempt, Work};
 use crate::assignment::{Bounds, Level, Malformed, Scoring, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
-use crate::base::text::{COST, counted, listed};
+use crate::base::{COST, Diagnostic, Points, counted, listed};
 use crate::games::puzzle::{IllegalStep, Replay};
 use crate::report::{Finding, LevelResult, Tone, Verdict, digest_of};
 

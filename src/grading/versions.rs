@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::matching::Choice;
 use super::{Judge, Judgement};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 use crate::report::Verdict;
 
 /// The best of `judges`, the first of which has the level as it is now. That one wins a tie.

@@ -10,7 +10,7 @@ use zip::read::{Config, OwnedZipFileEntry, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
 
 use super::{Body, Entry};
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 
 pub(super) const LINK: &str = "it is a symbolic link, which is never followed";
 pub(super) const MAX_ENTRIES: usize = 1_000_000;

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::archive::ArchivedFile;
-use crate::base::file_names::file_name;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Source, file_name};
 use crate::report::{FileRecord, FileStatus};
 
 #[derive(Clone)]
@@ -96,7 +95,7 @@ impl Entry {
         ];
         let extension = self.extension().filter(|own| VIEWED.contains(&own.as_str())).unwrap_or("txt".to_owned());
         let stem = self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem);
-        format!("{}.{extension}", crate::base::file_names::safe_name(stem))
+        format!("{}.{extension}", crate::base::safe_name(stem))
     }
 
     pub(crate) fn is_document(&self) -> bool {

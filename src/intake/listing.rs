@@ -6,8 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::{Body, Entry, Submission, Upload, When, archive};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::sorting::Sorting;
+use crate::base::{Diagnostic, Sorting};
 
 pub(super) const GIT_HISTORY: &str = "git's own folder";
 

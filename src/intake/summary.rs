@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Upload, When};
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 
 const MARKED: ByteLimit = ByteLimit { bytes: 256 << 20, what: "a file that is marked by hand" };
 

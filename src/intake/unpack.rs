@@ -2,8 +2,7 @@
 
 use super::archive::{self, MAX_ENTRIES, TOO_MANY_ENTRIES};
 use super::{Body, Entry, Naming, Submission, Upload};
-use crate::base::sorting::Sorting;
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, Sorting};
 
 const DEEPEST_NESTING: usize = 3;
 const UNPACKED: ByteLimit = ByteLimit { bytes: 256 << 20, what: "one student's archives" };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::download::{IntakeBuilder, split_top, tops};
 use crate::assignment::{Assignment, answer_stem};
-use crate::base::sorting::sorted_set;
+use crate::base::sorted_set;
 use crate::grading::matching;
 use crate::intake::{Body, Entry, Naming, When, is_archive};
 

@@ -1,6 +1,6 @@
 //! GitHub Actions: annotations for the log, and Markdown for the step summary.
 
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::report::render::student::{expansions, explanation, lateness, level_score, subtotal, total};
 use crate::report::{LevelFeedback, Requirement, StudentReport};
 

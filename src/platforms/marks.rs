@@ -8,11 +8,7 @@ use super::gradebook::{Gradebook, GradebookFormat, PLAIN, Row, Table, keyword, u
 use super::layout::Layout;
 use super::roster::fold;
 use crate::assignment::{Assignment, ManualScore, Rubric, Task};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::points::Points;
-use crate::base::sorting::sorted_set;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{did_you_mean, listed, quoted};
+use crate::base::{ByteLimit, Diagnostic, Errors, Points, Source, did_you_mean, listed, quoted, sorted_set};
 use crate::grading::total::Group;
 
 /// The headings that the column of students may have.

@@ -9,10 +9,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::gradebook::{Enrolled, Gradebook};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::sorting::Sorting;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::listed;
+use crate::base::{ByteLimit, Diagnostic, Sorting, Source, listed};
 use crate::intake::Person;
 
 pub(crate) struct Roster {

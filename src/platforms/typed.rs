@@ -2,7 +2,7 @@
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 use crate::intake::{Body, Entry};
 
 /// The name that typed text goes under, so that it counts as an answer file.

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::{AssignmentReport, Concern, StudentResult};
 use crate::assignment::Task;
-use crate::base::sorting::Sorting;
-use crate::base::text::listed;
+use crate::base::{Sorting, listed};
 
 /// A student's file that was copied into the reports, for the class's page to link to.
 pub(crate) struct FileCopy {

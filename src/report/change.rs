@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::base::points::Points;
+use crate::base::Points;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Change {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{LevelResult, Manual, digest_of};
 pub(crate) use crate::assignment::Concern;
 use crate::assignment::{Status, Task};
-use crate::base::points::Points;
+use crate::base::Points;
 
 /// The `digest` with which an override says that there was no work.
 pub(crate) const NO_WORK: &str = "none";

@@ -1,6 +1,6 @@
 //! What is said about an answer: findings, and a comparison with another plan.
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::games::puzzle::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! What the students' README and handout say about one assignment.
 
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::games::puzzle::{Controls, Scene};
 
 pub(crate) struct Handout {

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::{AssignmentReport, LevelResult, StudentResult};
-use crate::base::points::Points;
-use crate::base::sorting::Sorting;
+use crate::base::{Points, Sorting};
 
 #[derive(Serialize)]
 pub(crate) struct Leaderboard {

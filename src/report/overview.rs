@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::{AssignmentReport, Hint, LevelResult, Verdict};
-use crate::base::points::Points;
-use crate::base::sorting::{Sorting, sorted_counts, sorted_groups, sorted_set};
+use crate::base::{Points, Sorting, sorted_counts, sorted_groups, sorted_set};
 use crate::games::puzzle::MistakeKind;
 
 /// A mark, coarsely.

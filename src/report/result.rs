@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::search_checks::{Counterexample, HeuristicPlot};
 use super::{Run, TestCases, Verdict};
 use crate::assignment::Task;
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::games::puzzle::MistakeKind;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ pub(crate) use trials::*;
 
 use super::{TestCases, Verdict};
 use crate::assignment::Count;
-use crate::base::text::plural;
+use crate::base::plural;
 
 /// The states that show a heuristic, a model or an order of expansion, to be wrong.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

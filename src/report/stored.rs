@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use super::{AssignmentReport, ClassReport, SCHEMA};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::listed;
+use crate::base::{ByteLimit, Diagnostic, Source, listed};
 
 pub(crate) const REPORT: &str = "report.json";
 

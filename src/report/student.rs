@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::search_checks::{Counterexample, HeuristicPlot};
 use super::{Comparison, Finding, Hint, LateWork, Manual, Run, TestCases, Trace, Verdict};
 use crate::assignment::{Rubric, Task};
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::games::puzzle::Scene;
 
 #[derive(Default)]

@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use crate::base::sorting::Sorting;
-use crate::base::text::counted;
+use crate::base::{Sorting, counted};
 use crate::games::puzzle::{CellChange, CellView, PlanKind, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 
 use super::confinement::{Access, View};
-use crate::base::sorting::sorted_set;
+use crate::base::sorted_set;
 
 const MAX_PATHS_CHECKED: usize = 1000;
 

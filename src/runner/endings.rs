@@ -4,7 +4,7 @@ use std::io;
 
 use super::request::{RunRequest, RunUsage, Termination};
 use super::supervisor::{MAX_PROCESSES, WALL_FACTOR};
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 use crate::report::{Ending, Run};
 
 /// `subject` is what the sentence is about. `absent` is the student's file that the command starts, if there is none.

@@ -6,7 +6,7 @@ use super::request::Stdout;
 use super::workspace::Invocation;
 use super::{Isolation, Launcher, Project, Workspace};
 use crate::assignment::{Program, RunSetup};
-use crate::base::text::shortened;
+use crate::base::shortened;
 use crate::games::puzzle::Explorer;
 
 const CPU_SECONDS: f64 = 900.0;

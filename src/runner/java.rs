@@ -8,8 +8,7 @@ use regex::Regex;
 use super::launcher::HOME;
 use super::patterns::as_argument;
 use crate::assignment::{Program, RunSetup};
-use crate::base::file_names::file_name;
-use crate::base::source::Source;
+use crate::base::{Source, file_name};
 
 const CLASSES: &str = ".classes";
 /// A program is short-lived and has one core. Nothing may be written to `/tmp`, which can be closed.

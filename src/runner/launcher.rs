@@ -16,9 +16,7 @@ use super::python::Python;
 use super::request::{Channel, RunRequest, RunUsage, Stdout, Termination};
 use super::supervisor::SUPERVISOR_FLAG;
 use crate::assignment::{Program, RunSetup};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::folder_of;
-use crate::base::text::shortened;
+use crate::base::{Diagnostic, Errors, folder_of, shortened};
 
 /// The program's home and temporary folder. It is inside the program's own, so that a wrapper has
 /// only that one to let through.

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::assignment::{Program, RunSetup};
-use crate::base::file_names::is_source;
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::text::listed;
+use crate::base::{Sorting, is_source, listed, sorted_set};
 
 /// A word of a command as a path in the student's folder.
 pub(super) fn as_path(word: &str) -> &str {

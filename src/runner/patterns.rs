@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::near_names::as_path;
 use crate::assignment::SupportFile;
-use crate::base::sorting::sorted_set;
+use crate::base::sorted_set;
 
 /// Java expands the `*` in these options itself.
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];

@@ -7,8 +7,7 @@ use walkdir::WalkDir;
 
 use super::harness;
 use super::request::{RunUsage, Termination};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::shortened;
+use crate::base::{Diagnostic, shortened};
 
 /// The folder of the harness, inside the program's own so that a wrapper lets it through.
 pub(super) const HARNESS: &str = ".grade";

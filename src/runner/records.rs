@@ -24,9 +24,7 @@ pub(crate) use class::{hold_open, recognise};
 pub(crate) use common_failures::CommonFailure;
 
 use crate::assignment::{Level, SupportFile, Task, Trial};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::file_names::safe_name;
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, Diagnostic, safe_name};
 use crate::intake::{FileSummary, Person, When};
 use crate::platforms::Layout;
 use crate::report::search_checks::Observation;

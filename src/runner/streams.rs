@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 
 const TAIL_BYTES: usize = 2000;
 

@@ -16,7 +16,7 @@ use super::request::{Channel, RunRequest, RunUsage, Stdout, Termination};
 use super::sampler::{Process, ProcessSampler};
 use super::streams::Streams;
 use super::{disk, interrupt};
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 
 /// As the first argument, makes `grade` a supervisor.
 pub(crate) const SUPERVISOR_FLAG: &str = "--as-supervisor";

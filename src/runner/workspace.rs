@@ -21,8 +21,7 @@ use super::project::Project;
 use super::request::{RunRequest, RunUsage, Stdout, Termination};
 use super::{denials, patterns};
 use crate::assignment::SupportFile;
-use crate::base::sorting::sorted_set;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Source, sorted_set};
 use crate::report::{Ending, Run};
 
 /// Compilers need more memory and disk than the programs that they make.

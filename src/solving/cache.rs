@@ -10,9 +10,7 @@ use std::{fs, io};
 use etcetera::BaseStrategy;
 
 use crate::assignment::Level;
-use crate::base::files::{UNFINISHED_PREFIX, write_atomically};
-use crate::base::resources::Stop;
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, Stop, UNFINISHED_PREFIX, write_atomically};
 use crate::games::puzzle::{SearchResult, Step};
 
 /// Raise this whenever a solver's bounds or pruning change. Cached results of other revisions are
@@ -178,7 +176,7 @@ fn decode(level: &Level, text: &str) -> Option<CacheEntry> {
 mod tests {
     use super::*;
     use crate::assignment::LevelFiles;
-    use crate::base::source::Source;
+    use crate::base::Source;
     use crate::games::puzzle::Settings;
 
     fn level(name: &str, text: &str, settings: &Settings) -> Level {

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use crate::assignment::Level;
-use crate::base::file_names::safe_name;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Source, safe_name};
 use crate::games::puzzle::{Replay, Step};
 
 /// The hash tells apart students' own boards, which share an id.

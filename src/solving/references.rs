@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::distances::expansion_limits;
 use super::{Reference, Solver, plan_files};
 use crate::assignment::{Assignment, Bounds, ExpansionLimits, Level, Lock};
-use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::{Diagnostic, Errors};
 
 #[derive(Default)]
 pub(crate) struct References(HashMap<String, Reference>);

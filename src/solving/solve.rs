@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use super::cache::{Cache, CacheEntry, GaveUp, SOLVER_REVISION};
 use crate::assignment::{Bounds, ExpansionLimits, Level, Locked};
-use crate::base::diagnostic::catch_panic;
-use crate::base::resources::{Budget, Progress, Resources, Stop};
-use crate::base::source::Source;
+use crate::base::{Budget, Progress, Resources, Source, Stop, catch_panic};
 use crate::games::puzzle::{Replay, SearchResult, Step};
 
 #[derive(Clone, Copy, Debug)]

@@ -75,7 +75,7 @@ fn scalar(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' => format!("\\{c}"),
         '\n' => "\\n".to_owned(),
-        _ if crate::base::text::steers(c) || c == '\u{feff}' => format!("\\u{:04x}", u32::from(c)),
+        _ if crate::base::steers(c) || c == '\u{feff}' => format!("\\u{:04x}", u32::from(c)),
         _ => c.to_string(),
     };
     if is_plain { text.to_owned() } else { format!("\"{}\"", text.chars().map(escape).collect::<String>()) }
@@ -161,7 +161,7 @@ mod tests {
         for text in
             ["007", "null", "a: b, c} # d", "two\nlines", "say \"\\n\"", "\u{1b}[2J\u{85}\u{2028}", " Zoë ", "-", "1e3"]
         {
-            let source = crate::base::source::Source::new("", &entry(text).added_to(""));
+            let source = crate::base::Source::new("", &entry(text).added_to(""));
             type File = std::collections::HashMap<String, Vec<std::collections::HashMap<String, String>>>;
             assert_eq!(crate::base::yaml::read::<File>(&source).unwrap()["late"][0]["reason"], text);
         }

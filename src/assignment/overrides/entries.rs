@@ -5,8 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::concern::Concern;
 use crate::assignment::{Period, ZonedTime};
-use crate::base::points::Points;
-use crate::base::yaml;
+use crate::base::{Points, yaml};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]

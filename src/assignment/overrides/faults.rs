@@ -4,10 +4,8 @@ use std::collections::HashSet;
 
 use super::entries::{Extension, GivenLateness, Lists, Spot};
 use crate::assignment::{Assignment, Names, Task};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::source::Source;
-use crate::base::text::{did_you_mean, listed};
 use crate::base::yaml::{self, Step};
+use crate::base::{Diagnostic, Errors, Source, did_you_mean, listed};
 
 #[derive(Default)]
 pub(super) struct Faults(pub(super) Vec<(Spot, Diagnostic)>);

@@ -22,12 +22,7 @@ pub(crate) use entries::{
 use faults::Faults;
 
 use super::Assignment;
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::points::Points;
-use crate::base::sorting::sorted_set;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{did_you_mean, listed};
-use crate::base::yaml;
+use crate::base::{ByteLimit, Diagnostic, Errors, Points, Source, did_you_mean, listed, sorted_set, yaml};
 
 #[derive(Clone, Default)]
 pub(crate) struct Overrides {

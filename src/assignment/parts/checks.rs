@@ -2,8 +2,7 @@
 
 use super::{Part, SearchOrder};
 use crate::assignment::{Program, Spec, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::{did_you_mean, listed};
+use crate::base::{Diagnostic, did_you_mean, listed};
 use crate::games::puzzle::NO_HEURISTIC;
 
 /// Every fault, each with the text of the spec to point at.

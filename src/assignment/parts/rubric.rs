@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::points::Points;
+use crate::base::Points;
 
 /// Each row's name and points, in the spec's order. There is at least one.
 #[derive(Clone, Debug)]

@@ -4,11 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Program;
 use crate::assignment::{Assignment, Part, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::file_names::safe_name;
-use crate::base::files::folder_of;
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, Diagnostic, Sorting, folder_of, safe_name, sorted_set};
 
 const SUPPORT: ByteLimit = ByteLimit { bytes: 256 << 20, what: "a file that a spec lists" };
 

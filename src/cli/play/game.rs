@@ -4,12 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::assignment::{Bounds, Level};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::files::write_file;
-use crate::base::grid::Direction;
-use crate::base::resources::Silent;
-use crate::base::text::counted;
+use crate::base::{Diagnostic, Direction, Errors, Silent, counted, safe_name, write_file};
 use crate::commands::Context;
 use crate::commands::levels::load_one;
 use crate::commands::replay::ending;

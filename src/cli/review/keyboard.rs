@@ -12,8 +12,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal;
 use unicode_width::UnicodeWidthChar;
 
-use crate::base::diagnostic::Errors;
-use crate::base::text::{printable, steers};
+use crate::base::{Errors, printable, steers};
 
 /// Why a step of the review ended without a decision.
 pub(super) enum Stop {

@@ -4,7 +4,7 @@ use super::dialogue::{Dialogue, score};
 use super::keyboard::Stop;
 use super::screen;
 use crate::assignment::Rubric;
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::commands::review::{Case, Decision, Subject};
 use crate::report::{Concern, NO_WORK};
 

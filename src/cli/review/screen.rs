@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use crate::assignment::Task;
-use crate::base::source::ByteLimit;
-use crate::base::text::{counted, listed, printable, shortened};
 use crate::base::yaml::word_for;
+use crate::base::{ByteLimit, counted, listed, printable, shortened};
 use crate::commands::class::StudentFile;
 use crate::commands::review::{Case, Cause};
 use crate::intake::{Body, Entry};

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::base::source::ByteLimit;
+use crate::base::ByteLimit;
 use crate::intake::Entry;
 
 /// The copies last until this is dropped.

@@ -7,11 +7,7 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::assignment::{Assignment, Names, files_under, folders_above, spec_named, specs_above};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::{folder_of, is_same_file};
-use crate::base::sorting::Sorting;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::{closest, listed};
+use crate::base::{ByteLimit, Diagnostic, Errors, Sorting, Source, closest, folder_of, is_same_file, listed};
 use crate::commands::levels::{Finder, Target, targets_of};
 use crate::commands::{Context, read_input};
 use crate::games;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::assignment::{Assignment, spec_named, specs_above};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::text::{did_you_mean, listed};
+use crate::base::{Diagnostic, Errors, did_you_mean, listed};
 use crate::commands::Context;
 
 /// Each assignment, with the folder or archive that holds its students.

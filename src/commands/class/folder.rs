@@ -12,10 +12,7 @@ use std::sync::{Mutex, PoisonError};
 
 use walkdir::WalkDir;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{Inputs, UNFINISHED_PREFIX, set_aside, write_atomically_with};
-use crate::base::sorting::sorted_set;
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, Diagnostic, Inputs, UNFINISHED_PREFIX, set_aside, sorted_set, write_atomically_with};
 
 const LIST: &str = ".grade-files";
 /// What is written at the top of the folder.

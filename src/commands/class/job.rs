@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Assignment;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, Diagnostic};
 use crate::games;
 use crate::games::puzzle::Settings;
 use crate::platforms::Layout;

@@ -22,10 +22,7 @@ pub(crate) use prepared::{Class, GroupResults, read_roster, take_in};
 
 use super::Context;
 use crate::assignment::Overrides;
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::files::folder_of;
-use crate::base::sorting::Sorting;
+use crate::base::{Diagnostic, Errors, Sorting, folder_of, safe_name};
 use crate::platforms::Layout;
 use crate::platforms::enrolment::Enrolment;
 use crate::report::{AssignmentReport, StudentReport, StudentResult, read_report};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::job::SubmissionSource;
 use super::prepared::{Class, take_in};
 use crate::assignment::names_file;
-use crate::base::sorting::Sorting;
+use crate::base::Sorting;
 use crate::intake::{Body, Entry, Submission};
 use crate::report::FileStatus;
 use crate::runner::records::{Download, RunFolder, StudentEntry};

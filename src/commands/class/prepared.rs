@@ -7,7 +7,7 @@ use super::folder::ReportFolder;
 use super::job::{ClassJob, SubmissionSource};
 use super::{reports, summary};
 use crate::assignment::{Assignment, Overrides};
-use crate::base::diagnostic::{Diagnostic, Errors};
+use crate::base::{Diagnostic, Errors};
 use crate::commands::Context;
 use crate::games::puzzle::Effort;
 use crate::grading::feedback::{self, Medium};

@@ -2,8 +2,7 @@
 
 use super::folder::{ReportFolder, SHEET_ENDING};
 use crate::assignment::Assignment;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::file_names::safe_name;
+use crate::base::{Diagnostic, safe_name};
 use crate::report::render::{self, Paint};
 use crate::report::{AssignmentReport, FileCopies, REPORT, StudentReport};
 

@@ -1,8 +1,7 @@
 //! What a class report says about each level.
 
 use crate::assignment::{Level, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 use crate::report::{Attention, Concern, LevelSummary};
 use crate::solving::References;
 

@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::symbols;
 use crate::assignment::{Address, Level, LevelFiles, Names, answer_stem, files_under};
-use crate::base::diagnostic::{Diagnostic, Errors, catch_panic};
-use crate::base::grid::Direction;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::text::listed;
+use crate::base::{ByteLimit, Diagnostic, Direction, Errors, Source, catch_panic, listed};
 use crate::commands::Context;
 use crate::games::puzzle::{Game, Settings, Step};
 use crate::games::{self, GAMES};

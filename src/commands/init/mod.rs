@@ -10,9 +10,7 @@ use super::generate::{Batch, check_name, file_name};
 use super::outputs::{refuse_existing, write_new};
 use super::{Context, levels, schema, solve};
 use crate::assignment::{Level, LevelFiles, Names};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Errors, Source, safe_name};
 use crate::games;
 use crate::report::{Started, render};
 

@@ -1,7 +1,6 @@
 //! Guesses at what a course's own board symbols stand for. Replay decides among them.
 
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::source::Source;
+use crate::base::{Sorting, Source, sorted_set};
 use crate::games::puzzle::{Symbol, Symbols};
 
 /// Each is the roles that one game's symbols can take, each at most once.

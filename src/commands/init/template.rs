@@ -1,8 +1,7 @@
 //! `grade init --template`: assignments that are ready to set.
 
 use super::{SCHEMA_FILE, spec_path, write};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::text::listed;
+use crate::base::{Diagnostic, Errors, listed};
 use crate::commands::Context;
 use crate::report::Started;
 

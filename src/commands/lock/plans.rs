@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use crate::assignment::{Assignment, Level};
-use crate::base::diagnostic::{Diagnostic, Errors, catch_panic};
+use crate::base::{Diagnostic, Errors, catch_panic};
 use crate::commands::Context;
 use crate::commands::class::{SubmissionSource, take_in};
 use crate::games::puzzle::{Replay, Step};

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use crate::assignment::Assignment;
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::write_file;
+use crate::base::{Diagnostic, Errors, write_file};
 use crate::commands::Context;
 use crate::games::puzzle::StoredRules;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::states::{self, Exploring};
 use crate::assignment::{Bounds, Level};
-use crate::base::diagnostic::Errors;
+use crate::base::Errors;
 use crate::commands::Context;
 use crate::commands::solve::describe;
 use crate::report::Solved;

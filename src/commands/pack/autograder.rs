@@ -11,11 +11,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{Files, Packed, course_files, lock, open};
 use crate::assignment::{Assignment, Feedback, Level, Overrides, Program, Task, Tests};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::write_atomically_with;
-use crate::base::points::Points;
-use crate::base::source::ByteLimit;
-use crate::base::text::quoted;
+use crate::base::{ByteLimit, Diagnostic, Errors, Points, quoted, write_atomically_with};
 use crate::commands::Context;
 use crate::solving::{Reference, plan_files};
 
@@ -119,8 +115,7 @@ fn read_binary(given: Option<&Path>) -> Result<Vec<u8>, Diagnostic> {
 }
 
 fn read_overrides(assignment: &Assignment) -> Result<Option<Vec<u8>>, Errors> {
-    let mut paths = ["overrides.yaml", "overrides.yml"].into_iter().filter_map(|end| assignment.companion(end));
-    let Some(path) = paths.find(|path| path.exists()) else { return Ok(None) };
+    let Some(path) = Overrides::path_beside(assignment).filter(|path| path.exists()) else { return Ok(None) };
     Overrides::read(&path, assignment)?;
     Ok(Some(fs::read(&path).map_err(|error| Diagnostic::io("read", &path, &error))?))
 }

@@ -13,11 +13,7 @@ pub(crate) use kit::{Owners, kits};
 
 use super::Context;
 use crate::assignment::{Assignment, Boards, Bounds, Level, LevelEntry, Lock, STUDENT, Spec, SupportFile, Task, Tests};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::file_names::safe_name;
-use crate::base::files::write_file;
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::yaml;
+use crate::base::{Diagnostic, Errors, Sorting, safe_name, sorted_set, write_file, yaml};
 use crate::games::puzzle::{Settings, StoredRules};
 use crate::solving::References;
 

@@ -1,6 +1,6 @@
 //! What there is to decide about one student, and what several students' cases have in common.
 
-use crate::base::sorting::sorted_set;
+use crate::base::sorted_set;
 use crate::commands::class::StudentFile;
 use crate::report::{Attention, Concern, StudentResult};
 

@@ -1,7 +1,7 @@
 //! What a reviewer can decide, and the overrides that say it.
 
 use crate::assignment::{FieldValue, NewEntry, Task};
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::base::yaml::word_for;
 use crate::report::Attention;
 

@@ -5,9 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use crate::assignment::NewEntry;
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::{folder_of, write_atomically_with};
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Diagnostic, Errors, Source, folder_of, write_atomically_with};
 
 pub(super) struct OverridesFile(pub(super) PathBuf);
 

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use super::{AkariPuzzle, formats};
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{Size, Snippet, Span};
 use crate::games::level_text::is_size;
 use crate::games::notation::find_readings;
 use crate::games::puzzle::{Confidence, Note, OtherConvention, Plan, PlanNotation, Readings, Seen, Step};

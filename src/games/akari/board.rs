@@ -1,6 +1,6 @@
 //! A valid Akari level, solvable or not.
 
-use crate::base::grid::Size;
+use crate::base::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Square {

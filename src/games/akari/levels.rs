@@ -2,8 +2,7 @@
 
 use super::formats::Alphabet;
 use super::{Akari, AkariPuzzle, formats};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 use crate::games::notation::Axes;
 use crate::games::puzzle::{Coordinates, Declaration, Game, Origin, ParsedLevel, Settings, declare};
 

@@ -1,8 +1,7 @@
 //! The rules of Akari, written to be read. The solver has its own model.
 
 use super::board::{Board, Square};
-use crate::base::grid::{Direction, Size};
-use crate::base::text::{counted, listed};
+use crate::base::{Direction, Size, counted, listed};
 use crate::games::notation::Axes;
 use crate::games::puzzle::{CellView, Ground, Layout, Piece, Position, Step, Violation};
 

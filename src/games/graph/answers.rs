@@ -2,8 +2,7 @@
 
 use super::builder::{Edge, Network};
 use super::{GraphPuzzle, edge_list};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 use crate::games::puzzle::{MistakeKind, OtherConvention, Plan, PlanNotation, Readings, Step};
 
 /// The steps that some names stand for, each with the place of its name. All follow edges but perhaps the last ones.

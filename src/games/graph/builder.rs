@@ -7,9 +7,7 @@ use foldhash::fast::RandomState;
 
 use super::names::Names;
 use super::settings::{Goals, Start};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::{closest, quoted};
+use crate::base::{ParseError, Snippet, Span, closest, quoted};
 use crate::games::puzzle::Settings;
 
 const MAX_COST: f64 = 1e9;

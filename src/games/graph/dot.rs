@@ -7,9 +7,7 @@ use layout::gv::parser::ast::{ArrowKind, AttrStmtTarget, AttributeList, Graph, S
 use regex::{Captures, Regex};
 
 use super::builder::{Builder, whole_number};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 
 /// The parser calls itself for each subgraph.
 const MAX_SUBGRAPHS: usize = 500;

@@ -1,8 +1,7 @@
 //! A graph as a list of edges, one a line, with spaces between the fields or as a spreadsheet saves them.
 
 use super::builder::{Builder, whole_number};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Key {

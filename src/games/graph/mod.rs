@@ -16,9 +16,7 @@ mod solving;
 use std::sync::Arc;
 
 use super::notation::NameNotation;
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
-use crate::base::text::COST;
+use crate::base::{COST, ParseError, Snippet};
 use crate::games::puzzle::{
     ActionSet, Declaration, Game, Instructions, NamedActions, ParsedLevel, PlanKind, Position, Puzzle, Scene, Settings,
     SpacePosition, declare,

@@ -2,8 +2,7 @@
 
 use super::GraphPuzzle;
 use super::builder::Network;
-use crate::base::grid::Size;
-use crate::base::text::{listed, quoted};
+use crate::base::{Size, listed, quoted};
 use crate::games::puzzle::{
     CellChange, CellView, Diagram, DiagramEdge, DiagramState, Ground, Layout, Piece, Scene, SmallGame, Step, Violation,
     unpack_number,

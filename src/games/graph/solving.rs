@@ -3,9 +3,7 @@
 use std::fmt::Write;
 
 use super::{Graph, GraphPuzzle};
-use crate::base::grid::Size;
-use crate::base::resources::Stop;
-use crate::base::source::Source;
+use crate::base::{Size, Source, Stop};
 use crate::games::puzzle::{
     Costs, Effort, Facts, Game, GameTools, Generator, GeneratorContext, LevelDraft, LevelRequest, Measure,
     SearchResult, Settings, Solvable, Space,

@@ -1,7 +1,6 @@
 //! The limit on what one level file may expand to. A few bytes can stand for a whole board.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 
 /// As many as a file at the limit on bytes could draw in full.
 const MAX_CELLS: usize = 16 << 20;

@@ -4,9 +4,7 @@ use regex::Regex;
 
 use super::lines::{LineKind, words};
 use super::rows::without_trailing_comment;
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::puzzle::{Game, ParsedLevel, Settings};
 
 type Levels = Vec<Result<ParsedLevel, ParseError>>;

@@ -1,8 +1,7 @@
 //! Judges a level file's `Key: value` lines, and names the rules that `grade` lacks.
 
 use super::lines::{is_size, numbers, words};
-use crate::base::grid::Size;
-use crate::base::text::quoted;
+use crate::base::{Size, quoted};
 use crate::games::puzzle::OWN_RULES;
 
 /// The start of a word that names a rule we lack, and that rule.

@@ -1,7 +1,6 @@
 //! What a line of a level file is, if it is not a row of a board.
 
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::{Size, Snippet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::games) enum LineKind<'a> {

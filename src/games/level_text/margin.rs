@@ -11,10 +11,7 @@ use regex::Regex;
 use super::fields::{Objection, judge_field, judge_text};
 use super::lines::{LineKind, is_size, numbers, upwards, words};
 use super::rows::tokens;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Size, Snippet, Span, quoted};
 
 /// What a margin must know of its board.
 pub(in crate::games) struct Outline<'a> {

@@ -6,9 +6,7 @@
 
 use super::lines::words;
 use super::rows::{characters, unquoted};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Size, Snippet, Span};
 
 pub(in crate::games) struct Matrix<'a> {
     /// With the brackets around the rows, if there are any.

@@ -1,6 +1,6 @@
 //! Measures how much a file looks like a game's boards, to choose whose error to show.
 
-use crate::base::source::Snippet;
+use crate::base::Snippet;
 
 /// For a file that names its format. It leaves room for arithmetic.
 pub(in crate::games) const CERTAIN: usize = usize::MAX / 4;

@@ -1,9 +1,7 @@
 //! Takes the decoration off a row of a board, and splits it into cells.
 
 use super::lines::words;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Size, Snippet, Span};
 
 /// The line up to a `//`, or up to a `;` between a space and a word.
 pub(in crate::games) fn without_trailing_comment(line: Snippet<'_>) -> Snippet<'_> {

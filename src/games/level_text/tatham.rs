@@ -1,8 +1,6 @@
 //! The save files of Simon Tatham's puzzles: one `KEY:LENGTH:VALUE` record on each line.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Size, Snippet};
 
 const SIGNATURE: &str = "SAVEFILE:41:Simon Tatham's Portable Puzzle Collection";
 

@@ -1,8 +1,7 @@
 //! Level files as courses write them, through the readers of all games.
 
 use crate::assignment::Spec;
-use crate::base::source::Source;
-use crate::base::yaml;
+use crate::base::{Source, yaml};
 use crate::games::Collection;
 use crate::games::puzzle::{ParsedLevel, Settings};
 

@@ -2,8 +2,7 @@
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 
 /// The parser recurses, and real files nest five deep.
 const DEEPEST_NESTING: usize = 32;

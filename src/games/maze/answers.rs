@@ -1,9 +1,7 @@
 //! How plans for mazes are read and written: as moves, as the cells that they pass, or drawn.
 
 use super::{Board, MazePuzzle};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::{Direction, Size};
-use crate::base::source::{Snippet, Span};
+use crate::base::{Direction, ParseError, Size, Snippet, Span};
 use crate::games::notation::{Axes, CellNotation, MoveNotation, NumberedMove, find_readings, other_move_conventions};
 use crate::games::puzzle::{MistakeKind, OtherConvention, Plan, PlanNotation, Readings, Replay, Settings, Step};
 

@@ -2,9 +2,7 @@
 
 use super::MazePuzzle;
 use super::reader::WALLS;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Direction;
-use crate::base::source::{Snippet, Span};
+use crate::base::{Direction, ParseError, Snippet, Span};
 use crate::games::level_text::characters;
 use crate::games::puzzle::{Confidence, DrawnPlan, Plan, Readings, Step};
 

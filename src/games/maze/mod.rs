@@ -12,10 +12,7 @@ mod solving;
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
-use crate::base::text::COST;
+use crate::base::{COST, ParseError, Size, Snippet};
 use crate::games::puzzle::{
     ActionSet, Coordinates, Declaration, Game, Instructions, Moves, Origin, ParsedLevel, PlanKind, Position, Puzzle,
     Scene, Settings, SpacePosition, declare, unpack_number,

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::Board;
 use super::reader::MAX_SIDE;
-use crate::base::grid::Direction;
+use crate::base::Direction;
 
 /// A cell and a distance share one word on the frontier. Costs have 16 bits, so a distance has room.
 const CELL_BITS: u32 = (MAX_SIDE * MAX_SIDE).ilog2();

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Board, MazePuzzle, cell_of, heuristics};
-use crate::base::grid::Direction;
-use crate::base::text::counted;
+use crate::base::{Direction, counted};
 use crate::games::puzzle::{
     CellChange, CellView, Estimator, Ground, Heuristic, Piece, Scene, SmallGame, Space, Step, Violation, pack_number,
 };

@@ -1,8 +1,6 @@
 //! How a course names cells with two numbers.
 
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::listed;
+use crate::base::{Size, Snippet, Span, listed};
 use crate::games::puzzle::{Coordinates, GridStep, MistakeKind, Numbering, Origin, OtherConvention, Settings, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,7 @@
 use std::rc::Rc;
 
 use super::{Axes, Kind, Notation, Term, Token, Tokens, term_of};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::puzzle::{Confidence, Meaning, Plan, Settings};
 
 /// They may have a colon without being a label: `{"row": 0, "col": 3}`.

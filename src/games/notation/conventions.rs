@@ -1,6 +1,6 @@
 //! The mix-ups that any game of moves invites.
 
-use crate::base::grid::Direction;
+use crate::base::Direction;
 use crate::games::puzzle::{GridStep, MistakeKind, OtherConvention, Step};
 
 /// The first turns every move round, and `opposite` explains it.

@@ -3,7 +3,7 @@
 use super::Notation;
 use super::tokens::Kind;
 use super::vocabulary::{MAX_LABEL, term_of};
-use crate::base::source::Snippet;
+use crate::base::Snippet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {

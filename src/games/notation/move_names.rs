@@ -6,8 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::tokens::{Kind, Token, Tokens};
 use super::vocabulary::{Term, term_of};
-use crate::base::grid::Direction;
-use crate::base::source::Snippet;
+use crate::base::{Direction, Snippet};
 
 const COMPASS: [(&str, Direction); 4] =
     [("north", Direction::Up), ("south", Direction::Down), ("west", Direction::Left), ("east", Direction::Right)];

@@ -7,8 +7,7 @@ use super::numbers::{Numbers, Parser};
 use super::scan::find_readings;
 use super::spelling::Notation;
 use super::tokens::{Kind, Token};
-use crate::base::grid::Direction;
-use crate::base::source::{Snippet, Span};
+use crate::base::{Direction, Snippet, Span};
 use crate::games::puzzle::{Confidence, Coordinates, Meaning, Origin, Plan, Readings, Settings, Step, Symbols};
 
 /// What a number before a direction can mean, besides a count.

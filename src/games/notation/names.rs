@@ -13,9 +13,7 @@ use super::scan::find_readings;
 use super::spelling::Notation;
 use super::tokens::{Kind, Token, Tokens};
 use super::vocabulary::{Term, term_of};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::puzzle::{Confidence, Meaning, Plan, Readings, Step};
 
 /// Words that programs print between the names, as in `Ash to Birch, 4 km`.

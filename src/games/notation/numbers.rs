@@ -3,9 +3,7 @@
 use super::move_names::MoveNames;
 use super::tokens::Kind;
 use super::{MAX_BRACKET_DEPTH, TOO_DEEP};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::puzzle::{Confidence, Plan, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

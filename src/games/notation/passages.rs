@@ -6,9 +6,7 @@
 use std::collections::HashMap;
 
 use super::spelling::Notation;
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::puzzle::{Note, Passage, Readings, Role, Seen, WrittenPlan};
 
 /// A line that is not empty, or one of its fields.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::tokens::{Kind, Tokens};
 use super::vocabulary::{Label, MAX_LABEL, Term, terms, words};
-use crate::base::source::Snippet;
+use crate::base::Snippet;
 use crate::games::puzzle::Seen;
 
 /// `own_claims` are a course's own phrases for "no solution".

@@ -5,9 +5,7 @@ use super::passages::{Heading, Line, Run, passages};
 use super::prose::classify;
 use super::spelling::Notation;
 use super::vocabulary::{Label, MAX_LABEL, words};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::puzzle::{Note, Readings, Seen};
 
 /// The readings of `text`, apart from the boards that it draws at `drawn`, which are in order.

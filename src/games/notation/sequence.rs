@@ -1,7 +1,6 @@
 //! Plans that draw every board, from the level's own to the last.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 use crate::games::puzzle::{Confidence, DrawnPlan, Plan, Readings, Step};
 
 /// A game whose positions can be drawn.

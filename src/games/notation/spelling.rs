@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::tokens::Token;
-use crate::base::source::Snippet;
+use crate::base::Snippet;
 use crate::games::puzzle::Meaning;
 
 /// How one game spells its steps.

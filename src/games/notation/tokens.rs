@@ -2,7 +2,7 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::base::source::Snippet;
+use crate::base::Snippet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::games) enum Kind {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Step;
-use crate::base::grid::Direction;
+use crate::base::Direction;
 
 /// How a person gives a step, in `grade play` and in the handout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

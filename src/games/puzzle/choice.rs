@@ -9,9 +9,7 @@
 use super::{
     Answer, Confidence, Note, OnIllegal, Passage, Plan, Puzzle, Reading, Readings, Replay, Role, Seen, WrittenPlan,
 };
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Span;
-use crate::base::text::{counted, quoted};
+use crate::base::{ParseError, Span, counted, quoted};
 
 impl Readings<'_> {
     /// The reading that counts if none solves the level.

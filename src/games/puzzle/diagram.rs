@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{CellView, Ground, Piece};
-use crate::base::text::{printable, shortened};
+use crate::base::{printable, shortened};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Diagram {

@@ -3,9 +3,7 @@
 use super::{
     ActionSet, CellView, Declaration, GameTools, Layout, PlanNotation, Scene, Settings, Solvable, Step, StoredRules,
 };
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Size, Snippet};
 
 /// An entry of the registry.
 pub(crate) trait Game: GameTools + Sync {
@@ -56,7 +54,7 @@ impl ParsedLevel {
 pub(crate) struct PlanKind {
     /// What one step is called: "move", "bulb".
     pub(crate) step: &'static str,
-    /// What cost counts: "move", "push", "bulb", or [`COST`](crate::base::text::COST) under weights.
+    /// What cost counts: "move", "push", "bulb", or [`COST`](crate::base::COST) under weights.
     pub(crate) unit: &'static str,
     /// Whether a plan is a sequence of moves, as opposed to a set of marks.
     pub(crate) ordered: bool,

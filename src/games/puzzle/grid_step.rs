@@ -1,7 +1,7 @@
 //! How the games on a grid number their steps. Nothing outside `games` can see this.
 
 use super::{ActionSet, Controls, Step};
-use crate::base::grid::{Direction, Size};
+use crate::base::{Direction, Size};
 
 /// Readers undo a course's conventions, so a tile board's `Move` is always the blank's, and a
 /// `Mark` always counts rows and columns from 0 at the top left.

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Puzzle, Reading, Readings, Step};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 
 /// Reads and writes the plans of one level.
 pub(crate) trait PlanNotation {

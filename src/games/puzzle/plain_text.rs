@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Answer, Reading};
-use crate::base::source::{Snippet, Span};
+use crate::base::{Snippet, Span};
 
 /// Control sequences, window titles, character sets, and NULs.
 static NOT_TEXT: LazyLock<Option<Regex>> = LazyLock::new(|| {

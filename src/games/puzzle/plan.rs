@@ -1,9 +1,7 @@
 //! The steps of a plan, and where each was written.
 
 use super::Step;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Direction;
-use crate::base::source::{Snippet, Span};
+use crate::base::{Direction, ParseError, Snippet, Span};
 
 /// Steps, and where each was written.
 ///

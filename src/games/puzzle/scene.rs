@@ -6,8 +6,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Diagram;
-use crate::base::grid::Size;
-use crate::base::text::steers;
+use crate::base::{Size, steers};
 
 pub(crate) const SHADES: usize = 10;
 

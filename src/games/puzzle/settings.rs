@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{CourseAccess, Setting};
-use crate::base::grid::Direction;
-use crate::base::yaml;
+use crate::base::{Direction, yaml};
 
 /// What one of a course's own characters, words or numbers stands for on a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

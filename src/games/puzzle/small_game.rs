@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::{CellChange, CellView, Layout, Position, Scene, Space, Step, Violation};
-use crate::base::grid::Size;
+use crate::base::Size;
 
 /// What a state space lacks to be played: pictures and words. No rule is stated here.
 pub(crate) trait SmallGame: Space {

@@ -15,9 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::notation::NameNotation;
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
-use crate::base::text::COST;
+use crate::base::{COST, ParseError, Snippet};
 use crate::games::puzzle::{
     ActionSet, Declaration, Game, Instructions, NamedActions, OtherConvention, ParsedLevel, PlanKind, PlanNotation,
     Position, Puzzle, Readings, Scene, Setting, Settings, SpacePosition, Step, StoredRules, declare,

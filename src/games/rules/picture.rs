@@ -2,8 +2,7 @@
 
 use super::RulesPuzzle;
 use super::table::Table;
-use crate::base::grid::{Direction, Size};
-use crate::base::text::{listed, quoted};
+use crate::base::{Direction, Size, listed, quoted};
 use crate::games::puzzle::{
     Car, CellChange, CellView, Ground, Layout, Piece, Scene, SmallGame, Step, Violation, unpack_number,
 };

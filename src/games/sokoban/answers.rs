@@ -4,9 +4,7 @@ use super::SokobanPuzzle;
 use super::board::{Board, Terrain};
 use super::formats::{Drawing, read_drawings};
 use super::settings::Metric;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Direction;
-use crate::base::source::Snippet;
+use crate::base::{Direction, ParseError, Snippet};
 use crate::games::notation::{BoardSequence, MoveNotation, follow_boards, other_move_conventions};
 use crate::games::puzzle::{
     Confidence, GridStep, MistakeKind, OtherConvention, Piece, Plan, PlanNotation, Puzzle, Readings, Step,

@@ -3,8 +3,7 @@
 //! Each test fires only where no solution is left, so the metric and the weights do not matter.
 
 use super::board::{Board, Terrain};
-use crate::base::grid::Direction;
-use crate::base::text::counted;
+use crate::base::{Direction, counted};
 use crate::games::puzzle::Violation;
 
 const AXES: [Direction; 2] = [Direction::Up, Direction::Left];

@@ -1,8 +1,7 @@
 //! Turns a level file into levels of this game.
 
 use super::{Sokoban, SokobanPuzzle, formats};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 use crate::games::puzzle::{Declaration, Game, ParsedLevel, Settings};
 
 impl Game for Sokoban {

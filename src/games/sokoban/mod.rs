@@ -14,7 +14,7 @@ mod solving;
 
 use self::settings::Metric;
 use super::notation::{MoveNotation, NumberedMove};
-use crate::base::text::COST;
+use crate::base::COST;
 use crate::games::puzzle::{ActionSet, Moves, PlanKind, Position, Puzzle, Settings, Step};
 use board::Board;
 use rules::SokobanPosition;

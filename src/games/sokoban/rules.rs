@@ -3,8 +3,7 @@
 use super::board::{Board, Terrain};
 use super::dead_ends;
 use super::settings::Metric;
-use crate::base::grid::{Direction, Size};
-use crate::base::text::counted;
+use crate::base::{Direction, Size, counted};
 use crate::games::puzzle::{CellView, GridStep, Ground, Piece, Position, Step, Violation};
 
 #[derive(Clone)]

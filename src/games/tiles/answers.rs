@@ -3,8 +3,7 @@
 use super::board::Board;
 use super::settings::{Directions, Goal};
 use super::{TilesPuzzle, formats, goals};
-use crate::base::grid::Direction;
-use crate::base::source::Snippet;
+use crate::base::{Direction, Snippet};
 use crate::games::notation::{MoveNotation, other_move_conventions};
 use crate::games::puzzle::{Confidence, GridStep, MistakeKind, OtherConvention, PlanNotation, Puzzle, Readings, Step};
 

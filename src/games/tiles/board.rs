@@ -1,6 +1,6 @@
 //! A valid sliding-tile level, solvable or not.
 
-use crate::base::grid::Size;
+use crate::base::Size;
 
 pub(super) const BLANK: u16 = 0;
 pub(super) const MAX_SIDE: usize = 128;

@@ -2,7 +2,7 @@
 
 use super::board::BLANK;
 use super::settings::Goal;
-use crate::base::grid::{Direction, Size};
+use crate::base::{Direction, Size};
 
 /// The tile on each cell.
 pub(super) fn arrange(goal: Goal, size: Size) -> Vec<u16> {

@@ -16,7 +16,7 @@ impl Instructions for TilesPuzzle {
             let mut special: Vec<_> = costs().filter(|&(_, cost)| cost != 1).collect();
             special.sort_unstable();
             let special: Vec<_> = special.iter().map(|(tile, cost)| format!("tile {tile} costs {cost}")).collect();
-            format!("Sliding a tile costs 1, except that {}.", crate::base::text::listed(special, usize::MAX))
+            format!("Sliding a tile costs 1, except that {}.", crate::base::listed(special, usize::MAX))
         };
         let whose = match self.directions {
             Directions::Blank => {

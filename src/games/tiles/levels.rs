@@ -4,9 +4,7 @@ use super::board::{Board, check_tiles};
 use super::formats::{Blanks, ParsedTiles};
 use super::settings::{Goal, GoalSetting, Weights};
 use super::{Tiles, TilesPuzzle, formats, goals};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Size, Snippet};
 use crate::games::puzzle::{Declaration, Game, ParsedLevel, Settings};
 
 impl Game for Tiles {

@@ -13,7 +13,7 @@ mod solving;
 
 use self::settings::Directions;
 use super::notation::{MoveNotation, NumberedMove};
-use crate::base::text::COST;
+use crate::base::COST;
 use crate::games::puzzle::{ActionSet, Moves, PlanKind, Position, Puzzle, Scene, Settings, Step};
 use board::Board;
 use formats::Blanks;

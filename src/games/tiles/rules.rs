@@ -2,8 +2,7 @@
 
 use super::board::{BLANK, Board};
 use super::settings::Directions;
-use crate::base::grid::{Direction, Size};
-use crate::base::text::counted;
+use crate::base::{Direction, Size, counted};
 use crate::games::puzzle::{CellView, GridStep, Ground, Piece, Position, Step, Violation};
 
 #[derive(Clone)]

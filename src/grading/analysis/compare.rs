@@ -10,7 +10,7 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::LegalSteps;
 use super::trace::MAX_MARKS;
-use crate::base::text::{counted, plural};
+use crate::base::{counted, plural};
 use crate::games::puzzle::{PlanKind, Puzzle, Recorder, Replay, Scene, Step};
 use crate::grading::Attempt;
 use crate::report::{Comparison, DiffLine};

@@ -3,8 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::assignment::Level;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Snippet;
+use crate::base::{Diagnostic, Snippet};
 use crate::games::puzzle::{MistakeKind, OnIllegal, OtherConvention, Replay, Step};
 use crate::grading::{Attempt, Judgement, read_answer};
 use crate::report::{Finding, Hint, Tone, Verdict};

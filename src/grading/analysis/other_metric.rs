@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Analyser;
 use super::hints::{MAX_STEPS, add_convention, is_about_cost};
-use crate::base::resources::{Budget, Resources};
+use crate::base::{Budget, Resources};
 use crate::games::puzzle::{CellView, Effort, Ground, OtherConvention, Puzzle, Replay, SearchResult, Step};
 use crate::grading::{Attempt, Judgement};
 

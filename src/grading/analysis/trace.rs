@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::base::sorting::Sorting;
-use crate::base::text::counted;
+use crate::base::{Sorting, counted};
 use crate::games::puzzle::{OnIllegal, PlanKind, Position, Puzzle, Recorder, Replay, Step, Violation};
 use crate::report::{Annotation, AnnotationKind, Downsampler, Trace};
 
@@ -143,7 +142,7 @@ pub(crate) fn record_reference(puzzle: &dyn Puzzle, title: &str, reference: &[St
 mod tests {
     use super::*;
     use crate::assignment::LevelFiles;
-    use crate::base::source::Source;
+    use crate::base::Source;
     use crate::games::puzzle::Settings;
     use proptest::prelude::*;
 

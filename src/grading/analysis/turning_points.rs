@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::loop_erasure::{Checkpoints, Erased};
 use super::{Analyser, LegalSteps};
-use crate::base::text::{counted, plural};
+use crate::base::{counted, plural};
 use crate::games::puzzle::{Puzzle, Recorder, Replay, Scene, Step};
 use crate::grading::{Attempt, Judgement};
 use crate::report::{Finding, Tone};

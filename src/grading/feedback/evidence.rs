@@ -1,8 +1,7 @@
 //! The findings and boards behind a result, as far as the simulator alone gives them.
 
 use crate::assignment::Feedback;
-use crate::base::diagnostic::catch_panic;
-use crate::base::sorting::Sorting;
+use crate::base::{Sorting, catch_panic};
 use crate::games::puzzle::{MistakeKind, Scene};
 use crate::grading::analysis::trace;
 use crate::grading::parts::model::Sequence;

@@ -7,7 +7,7 @@ mod graph_example;
 pub(crate) use evidence::{Evidence, Medium};
 
 use crate::assignment::{Assignment, Feedback, Task};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::grading::Judgement;
 use crate::intake::Submission;
 use crate::report::{

@@ -3,8 +3,7 @@
 use super::evidence::is_about_search;
 use super::{Evidence, Medium};
 use crate::assignment::{Bounds, Feedback, SearchOrder};
-use crate::base::diagnostic::{Diagnostic, catch_panic};
-use crate::base::text::counted;
+use crate::base::{Diagnostic, catch_panic, counted};
 use crate::games::puzzle::{Algorithm, Method};
 use crate::grading::analysis::{LegalSteps, Side, compare, trace};
 use crate::grading::{Attempt, Judge, Judgement, LevelGrader};

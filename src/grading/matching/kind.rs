@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use crate::assignment::answer_stem;
-use crate::base::source::{ByteLimit, Source};
+use crate::base::{ByteLimit, Source};
 use crate::games;
 use crate::intake::{Body, Entry, is_archive};
 

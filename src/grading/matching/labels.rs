@@ -1,6 +1,6 @@
 //! Cuts a file at the labels and headings that name a level or a part, such as `Level 1 solution:`.
 
-use crate::base::source::{Snippet, Span};
+use crate::base::{Snippet, Span};
 use crate::games::notation::{Phrases, Term, Word, algorithm_names, term_at_start, words as words_of};
 
 /// A label is at the start of its line, within this many bytes.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) use kind::{KIT_FOLDER, WRITTEN_BY_GRADE};
 
 use crate::assignment::{Assignment, GivenAnswer, Level, Names, Task, answer_stem};
-use crate::base::source::{Snippet, Source, Span};
+use crate::base::{Snippet, Source, Span};
 use crate::intake::{Body, Entry, Naming, Upload, When};
 use crate::report::{Attention, FileRecord, FileStatus};
 use labels::Ids;
@@ -149,7 +149,7 @@ impl<'a> Matcher<'a> {
 
     /// Every task of the assignment. Where boards are personal, the first student's stands in.
     pub(crate) fn of(assignment: &'a Assignment) -> Self {
-        let with_board = |task: &'a Task| Some((task, &**task.levels().next()?));
+        let with_board = |task: &'a Task| Some((task, task.board()?));
         let all = &assignment.tasks;
         let places = || (0..all.len()).filter(|&place| all[place].has_board()).collect();
         let matcher = Self::new(all.iter().filter_map(with_board).collect(), Some(assignment));

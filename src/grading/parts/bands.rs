@@ -4,7 +4,7 @@ use regex::Regex;
 
 use super::{PartRules, append, overrule};
 use crate::assignment::{Bounds, Count, ExpansionBand, Within};
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::games::puzzle::NO_HEURISTIC;
 use crate::grading::Judgement;
 use crate::report::Verdict;

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::order::{BoardTrace, CanFinish, OrderVerdict};
 use super::progress::Progress;
 use crate::assignment::{Level, Part};
-use crate::base::text::{printable, shortened};
+use crate::base::{printable, shortened};
 use crate::report::search_checks::{HeuristicObservation, Returned, SearchObservation};
 use crate::report::{Ending, Run, Verdict};
 

@@ -18,8 +18,7 @@ pub(crate) use trials::read_trials;
 use super::choice::Judged;
 use super::{Attempt, Judge, Judgement, Work};
 use crate::assignment::{Assignment, Count, ExpansionLimits, Malformed, Part, Property, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 use crate::games::puzzle::Replay;
 use crate::report::search_checks::{
     Counterexample, CounterexampleState, Coverage, HeuristicObservation, Observation, Witness, grouped,

@@ -1,7 +1,7 @@
 //! Which items under `attention` the overrides have settled.
 
 use crate::assignment::{Acceptance, AnswerText, Assignment, GivenAnswer, Overrides, names_file};
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::report::{Attention, Concern, LevelResult, StudentResult, Verdict};
 
 /// The places of the tasks that an item is about: all of them, unless it names a level or a part.

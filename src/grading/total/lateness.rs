@@ -4,8 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::group::Group;
 use crate::assignment::{Amount, Deadline, Extension, GivenLateness, LatePenalty, Overrides, Period};
-use crate::base::points::Points;
-use crate::base::text::counted;
+use crate::base::{Points, counted};
 use crate::intake::When;
 use crate::report::LateWork;
 

@@ -14,7 +14,7 @@ pub(crate) use lateness::running_deadline;
 use lateness::{Lateness, Timing};
 
 use crate::assignment::{Assignment, ManualScore, Overrides, Rubric};
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::intake::{Person, When};
 use crate::report::{Attention, Concern, LevelResult, Manual, NO_WORK, StudentResult, Verdict};
 

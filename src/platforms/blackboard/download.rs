@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::DateTime;
 
-use crate::base::sorting::sorted_set;
-use crate::base::source::ByteLimit;
+use crate::base::{ByteLimit, sorted_set};
 use crate::intake::{Body, Entry, Naming, When};
 use crate::platforms::download::IntakeBuilder;
 use crate::platforms::typed;

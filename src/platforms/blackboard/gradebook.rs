@@ -1,6 +1,6 @@
 //! Blackboard's Grade Center export, whose grade columns are headed `HW1 [Total Pts: 100 Score] |337483`.
 
-use crate::base::points::Points;
+use crate::base::Points;
 use crate::platforms::gradebook::{
     Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PLAIN, PersonColumns, Row, Table, keyword,
 };

@@ -1,6 +1,6 @@
 //! Brightspace's export of grades: ids that start with `#`, items, and a last column of `#`.
 
-use crate::base::sorting::Sorting;
+use crate::base::Sorting;
 use crate::platforms::gradebook::{
     Contents, Enrolled, GradeColumn, GradebookFormat, Maximum, PLAIN, PersonColumns, Row, Table, keyword,
 };

@@ -1,8 +1,6 @@
 //! Which column of a gradebook takes the grades.
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
-use crate::base::text::{did_you_mean, listed};
+use crate::base::{Diagnostic, Points, did_you_mean, listed};
 use crate::platforms::gradebook::{GradeColumn, Gradebook, Maximum};
 use crate::platforms::roster::fold;
 

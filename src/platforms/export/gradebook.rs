@@ -6,10 +6,7 @@ use serde::Deserialize;
 
 use super::column::Column;
 use super::outcome::{Exported, Omission};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::text::{counted, listed};
+use crate::base::{Diagnostic, Points, Sorting, counted, listed, sorted_set};
 use crate::intake::{Person, When};
 use crate::platforms::gradebook::{Enrolled, Gradebook, number};
 use crate::platforms::layout::Layout;

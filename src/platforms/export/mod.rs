@@ -13,8 +13,7 @@ pub(crate) use outcome::Exported;
 use super::gradebook::Gradebook;
 use super::layout::Layout;
 use super::roster::Identities;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::files::write_keeping;
+use crate::base::{Diagnostic, write_keeping};
 use crate::report::AssignmentReport;
 
 pub(crate) struct ExportJob {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Exported {

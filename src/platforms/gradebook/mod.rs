@@ -6,8 +6,7 @@ mod table;
 pub(super) use people::{PersonColumns, unquoted};
 pub(super) use table::{Row, Table, keyword, number};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 use crate::intake::{Person, When};
 
 /// How one platform writes a gradebook, and what its importer does with one.

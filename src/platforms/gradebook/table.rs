@@ -2,8 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 use crate::report::render;
 
 pub(crate) struct Row {

@@ -6,10 +6,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::sorting::Sorting;
-use crate::base::source::{ByteLimit, Source};
-use crate::base::yaml;
+use crate::base::{ByteLimit, Diagnostic, Sorting, Source, yaml};
 use crate::intake::{Entry, Naming, Person, Submission, When};
 use crate::platforms::download::{IntakeBuilder, split_top};
 

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::points::Points;
-use crate::base::text::printable;
+use crate::base::{Points, printable};
 use crate::report::render::student::{explanation, lateness, other_notes, subtotal, total};
 use crate::report::render::{Paint, diff};
 use crate::report::{LevelFeedback, Requirement, Standing, StudentReport};

@@ -7,7 +7,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Ink, Paint};
-use crate::base::text::shortened;
+use crate::base::shortened;
 use crate::games::puzzle::{CellView, Ground, Layout, Numbering, Piece, Scene};
 
 /// The most characters across and lines down that a drawing may take.

@@ -5,8 +5,7 @@ use std::fmt::Write;
 use super::student::who;
 use super::{Ink, Paint};
 use crate::assignment::Task;
-use crate::base::points::Points;
-use crate::base::text::{counted, printable};
+use crate::base::{Points, counted, printable};
 use crate::report::Change;
 
 pub(crate) fn text(changes: &[Change], paint: Paint) -> String {

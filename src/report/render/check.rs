@@ -1,7 +1,7 @@
 //! What `grade check` prints.
 
 use super::{Ink, Paint, finding};
-use crate::base::text::{printable, shortened};
+use crate::base::{printable, shortened};
 use crate::report::{ExplainedLine, LevelFeedback};
 
 /// `failed` counts the plans that do not meet what was required.

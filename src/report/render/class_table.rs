@@ -7,9 +7,7 @@ use super::student::who;
 use super::table::{Cell, table};
 use super::{Ink, Paint};
 use crate::assignment::Status;
-use crate::base::points::Points;
-use crate::base::sorting::sorted_set;
-use crate::base::text::{counted, printable, shortened};
+use crate::base::{Points, counted, printable, shortened, sorted_set};
 use crate::report::{
     AssignmentReport, Case, Convention, FileStatus, LevelResult, LevelSummary, Overview, Standing, StandingCounts,
     StudentResult, Verdict,

@@ -1,8 +1,7 @@
 //! Tables for spreadsheets.
 
 use crate::assignment::{Rubric, Task};
-use crate::base::points::Points;
-use crate::base::text::printable;
+use crate::base::{Points, printable};
 use crate::report::{AssignmentReport, LevelResult, StudentResult};
 
 /// A user's text as a cell that no spreadsheet takes for a formula.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Ink, Paint, board};
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::report::{Comparison, DiffLine};
 
 pub(crate) fn text(comparison: &Comparison, paint: Paint) -> String {

@@ -10,7 +10,7 @@ use foldhash::fast::FixedState;
 use serde::Serialize;
 
 use super::svg::{GraphPicture, LETTER_WIDTH, Look, number_on};
-use crate::base::text::{printable, shortened};
+use crate::base::{printable, shortened};
 use crate::games::puzzle::{CellView, Layout, Numbering, Scene};
 use crate::report::{AnnotationKind, Trace, TraceKind};
 

@@ -2,7 +2,7 @@
 
 use super::board::{self, Focus, Viewport};
 use super::{Ink, Paint};
-use crate::base::text::{printable, shortened};
+use crate::base::{printable, shortened};
 use crate::report::{Frame, Remark};
 
 /// Lines kept free under the board, so that it does not jump when something is said.

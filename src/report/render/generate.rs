@@ -2,7 +2,7 @@
 
 use super::Paint;
 use super::table::{Cell, table};
-use crate::base::text::{counted, printable};
+use crate::base::{counted, printable};
 use crate::report::{Generated, GeneratedLevel};
 
 pub(crate) fn text(generated: &Generated, paint: Paint) -> String {

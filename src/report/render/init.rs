@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::text::{counted, printable};
+use crate::base::{counted, printable};
 use crate::games::keys::{KEYS, Key};
 use crate::games::puzzle::Settings;
 use crate::report::Started;

@@ -3,8 +3,8 @@
 use super::board::{self, Viewport};
 use super::solve::standing;
 use super::{Ink, Paint};
-use crate::base::text::{counted, printable};
 use crate::base::yaml::word_for;
+use crate::base::{counted, printable};
 use crate::games::puzzle::Layout;
 use crate::report::{Difficulty, Inspection};
 

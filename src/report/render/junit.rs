@@ -3,7 +3,7 @@
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::student::explanation;
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::report::{LevelFeedback, Requirement, StudentReport, Verdict};
 
 pub(crate) fn text(reports: &[StudentReport], requirement: Requirement) -> String {

@@ -3,7 +3,7 @@
 use super::student::who;
 use super::table::{Cell, table};
 use super::{Paint, csv};
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::report::leaderboard::{Leaderboard, Ranked};
 
 pub(crate) fn text(board: &Leaderboard, paint: Paint) -> String {

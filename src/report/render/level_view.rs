@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::badge::Badge;
 use super::student::{expansions, level_score};
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::report::{EncodedTrace, Finding, LevelFeedback, Run, Tone, Verdict};
 
 /// Illegal steps past this many are folded away, so that they do not bury the rest.

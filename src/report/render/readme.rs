@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::base::text::printable;
+use crate::base::printable;
 use crate::report::handout::{Block, Handout};
 
 pub(crate) const INTRODUCTION: &str = "# Puzzle homework

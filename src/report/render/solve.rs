@@ -2,7 +2,7 @@
 
 use super::{Ink, Paint};
 use crate::assignment::Status;
-use crate::base::text::{COST, counted, printable};
+use crate::base::{COST, counted, printable};
 use crate::report::Solved;
 
 /// `optimal, 86 moves`, or what is known short of that.

@@ -4,9 +4,7 @@ use std::fmt::Write;
 
 use super::table::{Cell, table};
 use super::{Paint, finding};
-use crate::base::file_names::safe_name;
-use crate::base::points::Points;
-use crate::base::text::printable;
+use crate::base::{Points, printable, safe_name};
 use crate::report::search_checks::{HeuristicPlot, grouped};
 use crate::report::{LevelFeedback, PartFeedback, StudentReport, Total};
 

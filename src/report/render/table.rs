@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Ink, Paint};
-use crate::base::text::printable;
+use crate::base::printable;
 
 pub(crate) struct Cell {
     text: String,

@@ -12,7 +12,7 @@ use rustix::process::{self, DumpableBehavior};
 use rustix::thread::UnshareFlags;
 
 use super::{Access, Confinement};
-use crate::base::sorting::Sorting;
+use crate::base::Sorting;
 
 const TEMPORARY: [&str; 2] = ["/tmp", "/dev/shm"];
 const STREAMS: [(&str, &str); 4] = [

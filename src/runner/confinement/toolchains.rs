@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::assignment::RunSetup;
-use crate::base::sorting::sorted_set;
+use crate::base::sorted_set;
 use crate::runner::environment::{self, Variables};
 
 /// A folder that has one of these is all one installation: a virtual environment, conda, pyenv, a JDK or opam.

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::toolchains;
 use crate::assignment::RunSetup;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::files::folder_of;
+use crate::base::{Diagnostic, folder_of};
 use crate::runner::environment::Variables;
 
 const SYSTEM: [&str; 15] = [

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assignment::{Level, Program, SearchOrder, SupportFile, Task};
-use crate::base::source::Source;
+use crate::base::Source;
 use crate::grading::parts::trials::TrialSet;
 
 macro_rules! embedded {
@@ -85,7 +85,7 @@ mod tests {
 
     use super::FILES;
     use crate::assignment::files_under;
-    use crate::base::random::Random;
+    use crate::base::Random;
     use crate::games::puzzle::{Replay, Step};
     use crate::solving::distances::tests::levels;
 

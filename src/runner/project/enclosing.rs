@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::Versions;
 use crate::assignment::RunSetup;
-use crate::base::file_names::file_name;
+use crate::base::file_name;
 use crate::runner::near_names::{as_path, is_students};
 
 /// What joins a folder's name to an entry's, in paths and in the names of classes and modules.

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Versions, depth, enclosing};
 use crate::assignment::{RunSetup, names_file};
-use crate::base::file_names::file_name;
-use crate::base::sorting::{Sorting, sorted_set};
+use crate::base::{Sorting, file_name, sorted_set};
 use crate::intake::Entry;
 use crate::runner::near_names::{self, Likeness, as_path};
 use crate::runner::patterns;

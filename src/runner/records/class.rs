@@ -7,9 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{CommonFailure, RunFolder, RunInput, StudentEntry, answer_name};
 use crate::assignment::{Assignment, RunSetup, Task};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::sorting::{sorted_counts, sorted_set};
-use crate::base::text::{counted, listed};
+use crate::base::{Diagnostic, counted, listed, sorted_counts, sorted_set};
 use crate::grading::matching;
 use crate::grading::total::is_accepted_for_class;
 use crate::intake::{Body, Entry, Naming, Runs, Submission};

@@ -1,7 +1,6 @@
 //! Noticing that most of a class failed in the same words, which points at the spec or the machine.
 
-use crate::base::sorting::{sorted_counts, sorted_set};
-use crate::base::text::{printable, shortened};
+use crate::base::{printable, shortened, sorted_counts, sorted_set};
 use crate::report::{Ending, Run};
 
 pub(crate) struct CommonFailure {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{ClassRecord, RunFolder, StudentEntry};
-use crate::base::file_names::safe_names;
+use crate::base::safe_names;
 use crate::intake::FileSummary;
 use crate::platforms::Layout;
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::plot::Columns;
 use super::sample::{KnownPlan, sample};
 use crate::assignment::Count;
-use crate::base::text::quoted;
+use crate::base::quoted;
 use crate::games::puzzle::{BestFirst, Edge, HeuristicKind, Node, Puzzle, ROOT, Space, StateGraph, as_float};
 use crate::report::digest_of;
 use crate::report::search_checks::{Coverage, HeuristicObservation, ReferenceSeries, Witness, WitnessState};

@@ -1,6 +1,6 @@
 //! Estimates against the true distance, for a student's page.
 
-use crate::base::sorting::sorted_groups;
+use crate::base::sorted_groups;
 use crate::report::search_checks::{HeuristicPlot, ReferenceSeries};
 
 const MAX_COLUMNS: usize = 64;

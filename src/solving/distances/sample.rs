@@ -4,7 +4,7 @@
 //! above it is certainly too high. The bound is known to be exact on an optimal plan, and where it meets the
 //! lower bound that our own heuristic gives at the sample's edge.
 
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::games::puzzle::{BestFirst, Estimator, Node, ROOT, Space, StateGraph, Step, as_float};
 
 const LONGEST_WALK: usize = 24;

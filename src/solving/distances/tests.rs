@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::DistanceTable;
 use super::limits::limit;
 use crate::assignment::{Assignment, Bounds, Count, Level};
-use crate::base::resources::{Budget, Resources};
+use crate::base::{Budget, Resources};
 use crate::games::puzzle::{Algorithm, HeuristicKind, Replay, Settings, Space, Step};
 use crate::report::search_checks::Coverage;
 use crate::solving::textbook::{MethodSelection, search};

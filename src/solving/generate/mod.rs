@@ -10,9 +10,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::assignment::{Bounds, Level, LevelFiles};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::resources::Resources;
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Resources, Source};
 use crate::games::puzzle::{Game, Generator, GeneratorContext, LevelDraft, LevelRequest, SearchResult};
 use crate::solving::confirm;
 

@@ -6,8 +6,7 @@
 use std::collections::HashSet;
 
 use super::{LevelMaker, Made, Rejection, Slot};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::sorting::Sorting;
+use crate::base::{Diagnostic, Sorting};
 
 /// How many levels are made to see which optima are common.
 const SAMPLES: usize = 5;

@@ -1,7 +1,7 @@
 //! How hard a level is for plain breadth-first search.
 
 use super::search;
-use crate::base::resources::{Budget, Stop};
+use crate::base::{Budget, Stop};
 use crate::games::puzzle::{Algorithm, Method, Space};
 use crate::report::Difficulty;
 

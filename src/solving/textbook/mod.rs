@@ -12,7 +12,7 @@ pub(crate) use selection::MethodSelection;
 
 use std::collections::HashSet;
 
-use crate::base::resources::{Budget, Resources};
+use crate::base::{Budget, Resources};
 use crate::games::puzzle::{Algorithm, Method, Priority, Search, Space, Trial};
 use deepening::{Length, deepen};
 use uninformed::{Frontier, uninformed};

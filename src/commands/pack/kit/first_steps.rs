@@ -14,7 +14,7 @@ const MAX_SHOWN_BYTES: usize = 16_000;
 /// `None` if students hand in no program.
 pub(super) fn section(public: &Assignment, skeleton: &[SupportFile]) -> Option<RuleSection> {
     let program = public.program()?;
-    let on_boards = || public.tasks.iter().filter_map(|task| Some((task, &**task.levels().next()?)));
+    let on_boards = || public.tasks.iter().filter_map(|task| Some((task, task.board()?)));
     let mut blocks = match &program.python {
         Some(module) => {
             let intro = format!(

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{Files, Kit};
-use crate::base::diagnostic::{Diagnostic, Errors};
-use crate::base::files::{Inputs, write_file, write_keeping};
+use crate::base::{Diagnostic, Errors, Inputs, holds, write_file, write_keeping};
 use crate::commands::Context;
 use crate::grading::matching::WRITTEN_BY_GRADE;
 use crate::report::render::readme;
@@ -47,8 +46,4 @@ pub(super) fn obstacles(files: &Files, out: &Path) -> Vec<Diagnostic> {
 pub(super) fn has_other_assignment(out: &Path, name: &str) -> bool {
     let mut specs = fs::read_dir(out.join("specs")).into_iter().flatten().flatten().map(|entry| entry.path());
     specs.any(|path| path.extension() == Some("yaml".as_ref()) && path.file_stem() != Some(name.as_ref()))
-}
-
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    path.is_file() && fs::read(path).is_ok_and(|old| old == bytes)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Packed, python};
 use crate::assignment::{Assignment, Bounds, Level, Lock, Part, Reveal, Spec, Task};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 
 /// The spec without what is hidden. Its list of levels is replaced when it is packed.
 pub(super) fn public_spec(assignment: &Assignment, spec: &Spec) -> Spec {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::wording::code;
 use crate::assignment::Level;
-use crate::base::text::listed;
+use crate::base::listed;
 use crate::games::puzzle::{CellView, Ground, Layout, Piece, Scene};
 
 /// How far into its file a board is looked for.

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::wording::{self, code, in_points};
 use crate::assignment::{Assignment, Bounds, Count, ExpansionBand, Level, Lock, Reveal, Task, Within};
-use crate::base::points::Points;
-use crate::base::text::counted;
+use crate::base::{Points, counted};
 use crate::games::puzzle::NO_HEURISTIC;
 use crate::report::handout::{Block, RuleSection};
 use crate::report::search_checks::grouped;
@@ -52,7 +51,7 @@ fn table(public: &Assignment, lock: &Lock, hidden: &[&Task]) -> Block {
     for tasks in public.tasks.chunk_by(|one, next| one.part_id() == next.part_id()) {
         let mut part = tasks[0].part_id().map(code);
         for task in tasks {
-            let level = task.levels().next().map(|level| &**level);
+            let level = task.board();
             let best = level.and_then(|level| {
                 let cost = lock.get(level)?.bounds.best_known(task.par)?;
                 Some(counted(cost, level.puzzle.plan_kind().unit))

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Files;
 use crate::assignment::{Assignment, Lock, Program, SupportFile, Task, Tests};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::grading::matching::KIT_FOLDER;
 use crate::grading::parts::model;
 use crate::runner::harness;
@@ -25,7 +25,7 @@ pub(super) fn games_needed(assignment: &Assignment) -> BTreeSet<&str> {
 pub(super) fn files(assignment: &Assignment, public: &Assignment, lock: &Lock) -> Result<Files, Diagnostic> {
     let Some((program, setup)) = public.program().zip(assignment.run_setup()?) else { return Ok(Files::new()) };
     let run = |task: &Task| {
-        let (part, level) = (task.part.as_ref()?, task.levels().next().map(|level| &**level));
+        let (part, level) = (task.part.as_ref()?, task.board());
         let files = setup.files_of(task.part_id());
         let mut job = match &part.tests {
             Some(Tests::Pytest(_)) => harness::pytest_job(program, task, [&setup.support, files])?,

@@ -6,9 +6,7 @@ use crate::assignment::{
     Amount, Assignment, Bounds, Count, Deadline, LatePenalty, Level, Lock, Part, Program, Property, Rubric,
     SearchOrder, Spec, SupportFile, Task, Trial, Within, answer_name,
 };
-use crate::base::sorting::{Sorting, sorted_set};
-use crate::base::source::Source;
-use crate::base::text::{counted, listed};
+use crate::base::{Sorting, Source, counted, listed, sorted_set};
 use crate::games::puzzle::{Controls, NO_HEURISTIC, OnIllegal};
 use crate::report::handout::{AnswerFile, Block, Handout, HandoutLevel, RuleSection};
 
@@ -105,7 +103,7 @@ fn command_rules(command: &[String]) -> String {
 
 /// A rule that holds on only some of the game's levels names them.
 fn game_rules(public: &Assignment, spec: &Spec, game: &str, hidden: &[&Task]) -> RuleSection {
-    let levels = public.level_tasks().filter_map(|task| Some((task, &**task.levels().next()?)));
+    let levels = public.level_tasks().filter_map(|task| Some((task, task.board()?)));
     let levels: Vec<(&Task, &Level)> = levels.filter(|(_, level)| level.game.name() == game).collect();
     let mut rules: Vec<(String, Vec<&str>)> = Vec::new();
     for &(task, level) in &levels {

@@ -8,8 +8,7 @@ use std::path::Path;
 
 use super::Files;
 use crate::assignment::{Assignment, Level, Spec, SupportFile, Task};
-use crate::base::diagnostic::{Diagnostic, catch_panic};
-use crate::base::source::{ByteLimit, Snippet, Source};
+use crate::base::{ByteLimit, Diagnostic, Snippet, Source, catch_panic};
 use crate::games::puzzle::{Piece, Settings};
 use crate::grading::matching::{KIT_FOLDER, WRITTEN_BY_GRADE};
 use crate::intake::{self, Body, Entry, Submission, Upload, When};

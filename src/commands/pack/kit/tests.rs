@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::assignment::{Level, files_under};
-use crate::base::random::Random;
-use crate::base::resources::Silent;
+use crate::base::{Random, Silent};
 use crate::solving::{Cache, Limits, Solver};
 
 /// Answers each request in a file of them, where each has its length in four bytes before it.

@@ -1,7 +1,6 @@
 //! What the sections of a handout are written with.
 
-use crate::base::points::Points;
-use crate::base::text::{listed, printable};
+use crate::base::{Points, listed, printable};
 use crate::report::handout::{Block, RuleSection};
 
 pub(super) fn section(heading: &str, paragraphs: Vec<String>) -> RuleSection {

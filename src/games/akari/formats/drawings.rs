@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use super::rows::{Alphabet, Cell, Mark, WALL, WHITE};
 use super::{SavedBoard, matrices, saved_game};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 use crate::games::akari::board::{Board, Square};
 use crate::games::level_text::{Part, characters, split_at_matrices};
 

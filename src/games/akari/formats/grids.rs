@@ -5,9 +5,7 @@
 
 use super::rows::{Alphabet, Mark, Row, WHITE, size_of, without_solution};
 use super::{Draft, ParsedGrid, links};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Size, Snippet, Span};
 use crate::games::level_text::{LineKind, is_size, numbers, row_number, without_row_numbers, words};
 
 /// Consecutive rows, and the `rows cols` line above them.

@@ -3,10 +3,7 @@
 use roxmltree::Node;
 
 use super::{ParsedGrid, SavedBoard};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::sorting::Sorting;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Size, Snippet, Sorting};
 use crate::games::akari::board::{Square, check_size};
 use crate::games::level_text::Xml;
 

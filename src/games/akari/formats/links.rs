@@ -1,10 +1,7 @@
 //! Boards on one line: Simon Tatham's game ids, and puzz.link or pzv addresses.
 
 use super::ParsedGrid;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
-use crate::base::text::quoted;
+use crate::base::{ParseError, Size, Snippet, quoted};
 use crate::games::akari::board::{Square, check_size};
 
 /// What one character of a body stands for: perhaps a wall, then some white cells.

@@ -1,9 +1,7 @@
 //! `.lup`: columns, rows, then `x y clue` per wall, from 1 at the bottom left. Clue 5 is none.
 
 use super::{Draft, ParsedGrid};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Size, Snippet, Span};
 use crate::games::akari::board::{Square, check_size};
 use crate::games::notation::without_comment;
 

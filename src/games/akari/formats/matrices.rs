@@ -2,8 +2,7 @@
 
 use super::rows::{Alphabet, Cell, Mark, Row, WHITE, size_of, without_solution};
 use super::{Draft, ParsedGrid};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 use crate::games::level_text::{Matrix, MatrixRow};
 
 /// The parts of a matrix that are mostly Akari's symbols, each with its rows. Lists of pairs are left out.

@@ -11,10 +11,7 @@ mod rows;
 mod tatham;
 
 use super::board::{Board, Square};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::sorting::Sorting;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Size, Snippet, Sorting, Span};
 use crate::games::level_text::{self, Margin, Outline, RowStyle, find_boards, gather};
 use rows::{Mark, Row};
 

@@ -1,10 +1,7 @@
 //! `pzprv3`: two header lines, rows, columns, then cells, where `-` is a wall and `#` a bulb.
 
 use super::{ParsedGrid, SavedBoard};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
-use crate::base::text::quoted;
+use crate::base::{ParseError, Size, Snippet, quoted};
 use crate::games::akari::board::{Square, check_size};
 use crate::games::level_text::characters;
 

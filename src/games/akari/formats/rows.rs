@@ -1,9 +1,6 @@
 //! Akari's symbols, and one row of them, spaced or not.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Size, Snippet, Span, quoted};
 use crate::games::akari::board::{Square, check_size};
 use crate::games::level_text::{Separator, characters, tokens, without_trailing_comment};
 use crate::games::puzzle::{Settings, Symbol, Symbols};

@@ -3,10 +3,7 @@
 use std::collections::HashMap;
 
 use super::{ParsedGrid, SavedBoard, links};
-use crate::base::diagnostic::ParseError;
-use crate::base::sorting::Sorting;
-use crate::base::source::Snippet;
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Sorting, quoted};
 use crate::games::level_text::{SavedGame, tokens};
 
 /// The level and the bulbs on it when it was saved, or `None` if the file is in another format.

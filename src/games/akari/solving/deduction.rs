@@ -1,7 +1,7 @@
 //! The steps that a beginner takes with pencil and paper, for making boards with one solution.
 
 use super::board::Square;
-use crate::base::grid::{Direction, Size};
+use crate::base::{Direction, Size};
 
 /// A white cell and the white cells in line with it.
 pub(super) fn sight(size: Size, squares: &[Square], cell: usize) -> impl Iterator<Item = usize> {

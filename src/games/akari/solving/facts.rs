@@ -2,7 +2,7 @@
 
 use super::board::{Board, Square};
 use super::solver::count_solutions;
-use crate::base::resources::Meter;
+use crate::base::Meter;
 use crate::games::puzzle::{Facts, Measure, Position};
 
 const COUNTING_NODES: u64 = 5_000_000;

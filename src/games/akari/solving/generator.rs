@@ -7,9 +7,7 @@
 use super::board::{Board, Square, check_size};
 use super::deduction::{forced_bulbs, sight};
 use super::{formats, solver};
-use crate::base::grid::Size;
-use crate::base::resources::{Meter, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Size, Sorting, Stop};
 use crate::games::puzzle::SearchResult;
 use crate::games::puzzle::{Costs, Generator, GeneratorContext, LevelDraft, LevelRequest};
 

@@ -7,7 +7,7 @@ mod solver;
 mod space;
 
 use super::{Akari, AkariPuzzle, board, formats};
-use crate::base::resources::Budget;
+use crate::base::Budget;
 use crate::games::puzzle::{
     Effort, Facts, GameTools, Generator, Guesses, LevelRequest, Oracle, Puzzle, SearchResult, Settings, Solvable,
     Space, Step,

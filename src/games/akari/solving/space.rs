@@ -4,7 +4,7 @@
 
 use super::board::{Board, Square};
 use super::deduction::sight;
-use crate::base::grid::Size;
+use crate::base::Size;
 use crate::games::puzzle::HeuristicKind::{Admissible, CanOverestimate};
 use crate::games::puzzle::{Estimator, Heuristic, Space, Step};
 

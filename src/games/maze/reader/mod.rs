@@ -9,10 +9,7 @@ use std::collections::BTreeSet;
 
 use super::Board;
 use super::settings::{Visit, Weights};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Size, Snippet, Span, quoted};
 use crate::games::level_text::{Margin, Matrix, Outline, RowStyle, find_boards, gather};
 use crate::games::puzzle::{Settings, Symbol};
 pub(super) use alphabet::WALLS;

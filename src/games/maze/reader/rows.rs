@@ -2,9 +2,7 @@
 
 use super::MAX_SIDE;
 use super::alphabet::Legend;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Size, Snippet};
 use crate::games::level_text::{LineKind, Separator, characters, numbers, row_text, without_row_numbers, words};
 
 /// The text of each cell, row by row. An empty cell has none.

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::base::source::Source;
+use crate::base::Source;
 use crate::games::Collection;
 use crate::games::puzzle::{Settings, Symbol};
 

@@ -12,8 +12,7 @@ use std::collections::{BinaryHeap, HashMap};
 use foldhash::fast::FixedState;
 
 use super::super::Board;
-use crate::base::random::Random;
-use crate::base::resources::Meter;
+use crate::base::{Meter, Random};
 
 const MAX_CELLS: usize = 50_000;
 const MAX_CUT: usize = 10;

@@ -4,8 +4,7 @@ use super::super::Board;
 use super::super::reader::{MAX_GOALS, MAX_SIDE};
 use super::super::routes::Routes;
 use super::super::settings::Weights;
-use crate::base::grid::{Direction, Size};
-use crate::base::resources::Stop;
+use crate::base::{Direction, Size, Stop};
 use crate::games::puzzle::{Costs, Generator, GeneratorContext, LevelDraft, LevelRequest};
 
 const PROOF_NODES: u64 = 20_000_000;

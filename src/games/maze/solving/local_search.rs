@@ -1,8 +1,7 @@
 //! Iterated local search with 2-opt and Or-opt moves: a short tour, with no proof.
 
 use super::stops::Stops;
-use crate::base::random::Random;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Random, Stop};
 
 const MAX_KICKS: usize = 10_000;
 /// The longest stretch that an Or-opt move carries elsewhere.

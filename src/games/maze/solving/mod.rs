@@ -11,7 +11,7 @@ mod tour;
 
 use super::routes::Routes;
 use super::{Maze, MazePuzzle, cell_of};
-use crate::base::resources::{Budget, Meter};
+use crate::base::{Budget, Meter};
 use crate::games::puzzle::{
     Effort, Facts, GameTools, Generator, LevelRequest, Measure, Oracle, SearchResult, Solvable, Space, SpaceOracle,
     Step,

@@ -6,7 +6,7 @@
 //! All arithmetic is in whole numbers, so no rounding can overstate a bound.
 
 use super::stops::Stops;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// Penalties are in this fraction of a unit of cost.
 const SCALE: i64 = 1024;

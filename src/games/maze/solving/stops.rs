@@ -2,7 +2,7 @@
 
 use super::super::Board;
 use super::super::routes::Routes;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// The stops of a tour. Stop 0 is where it starts, and a last one that costs nothing to reach is where it ends.
 ///

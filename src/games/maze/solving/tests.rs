@@ -6,9 +6,7 @@ use super::super::{Board, MazePuzzle};
 use super::stops::Stops;
 use super::tour::{cheapest_tour, walk};
 use super::{decomposition, one_tree};
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::{Budget, Meter, Resources};
+use crate::base::{Budget, Meter, Random, Resources, Size};
 use crate::games::puzzle::{Replay, SearchResult, Settings, Solvable, Space};
 
 /// A quarter of the cells are walls. Every second maze has terrain, some of it free.

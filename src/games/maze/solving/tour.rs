@@ -8,7 +8,7 @@ use super::super::routes::Routes;
 use super::one_tree::BranchAndBound;
 use super::stops::Stops;
 use super::{decomposition, local_search};
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 use crate::games::puzzle::{SearchResult, Step};
 
 /// Up to this many goals, branch and bound is the quicker method.

@@ -5,8 +5,7 @@ mod notes;
 pub(crate) use notes::{Note, Seen};
 
 use super::{Plan, Step};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 
 /// How far a meaning can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,8 +1,6 @@
 //! What was made of the text that is no part of a plan, and whether it could have been.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Seen {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Node, ROOT, Reached};
-use crate::base::resources::Stop;
+use crate::base::Stop;
 use crate::games::puzzle::{Space, Step};
 
 /// What the frontier is ordered by.

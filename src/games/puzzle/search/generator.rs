@@ -3,9 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::SearchResult;
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::{Budget, Meter, Resources, Stop};
+use crate::base::{Budget, Meter, Random, Resources, Size, Stop};
 use crate::games::puzzle::Settings;
 
 pub(crate) type Costs = RangeInclusive<u64>;

@@ -1,7 +1,7 @@
 //! One search of a state space: it makes successors, counts them, and keeps to the limits.
 
 use super::{BestFirst, NodeCounts, Priority, SearchResult, as_float};
-use crate::base::resources::{Budget, Lease, Meter, Stop};
+use crate::base::{Budget, Lease, Meter, Stop};
 use crate::games::puzzle::{Estimator, Space, Step};
 
 /// The actions that solve the level, or `None` if the whole space holds no solution.

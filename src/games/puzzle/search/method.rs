@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::resources::Stop;
+use crate::base::Stop;
 use crate::games::puzzle::{Heuristic, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

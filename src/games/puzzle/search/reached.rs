@@ -1,6 +1,6 @@
 //! The states that a graph search has reached, and the way to each.
 
-use crate::base::resources::Stop;
+use crate::base::Stop;
 use crate::games::puzzle::{Space, Step, unpack_number};
 
 pub(crate) type Node = u32;

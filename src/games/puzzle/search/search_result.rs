@@ -1,6 +1,6 @@
 //! What a solver found out.
 
-use crate::base::resources::Stop;
+use crate::base::Stop;
 
 /// The end of one search, with plans made of `S`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The part of a game that searches. The students' checker is built without it.
 
 use super::{Effort, Facts, Generator, LevelRequest, Oracle, Search, SearchResult, SpaceOracle};
-use crate::base::resources::{Budget, Resources};
+use crate::base::{Budget, Resources};
 use crate::games::puzzle::{Scene, Settings, Space, Step};
 
 /// The settings that `init --examples` tries for a game, to find those under which model answers solve its levels.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Effort, Oracle, ROOT, Search, SearchResult, StateGraph};
-use crate::base::resources::{Budget, Resources};
+use crate::base::{Budget, Resources};
 use crate::games::puzzle::{Estimator, Space, Step};
 
 const MAX_LISTED: usize = 2_500_000;

@@ -1,9 +1,6 @@
 //! Sokoban's symbols, and the rows that they spell.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
-use crate::base::text::quoted;
+use crate::base::{ParseError, Size, Snippet, quoted};
 use crate::games::level_text::characters;
 use crate::games::notation::{MAX_BRACKET_DEPTH, TOO_DEEP};
 use crate::games::puzzle::{Symbol, Symbols};

@@ -3,9 +3,7 @@
 
 use super::Draft;
 use super::sketch::Sketch;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Size, Snippet, Span};
 use crate::games::level_text::{LineKind, tokens};
 use crate::games::puzzle::Symbol;
 

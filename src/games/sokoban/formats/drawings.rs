@@ -3,8 +3,7 @@
 use super::alphabet::Alphabet;
 use super::sketch::Sketch;
 use super::{grid, matrices, xsb};
-use crate::base::grid::Size;
-use crate::base::source::{Snippet, Span};
+use crate::base::{Size, Snippet, Span};
 use crate::games::level_text;
 use crate::games::puzzle::Symbols;
 use crate::games::sokoban::board::{Board, Terrain};

@@ -2,9 +2,7 @@
 
 use super::alphabet::{Alphabet, Row, TOO_LARGE};
 use super::sketch::Sketch;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Size, Snippet};
 use crate::games::level_text::{
     Separator, row_number, row_text, uneven_row, without_row_numbers, without_trailing_comment,
 };

@@ -3,7 +3,7 @@
 use super::Draft;
 use super::alphabet::{Alphabet, Row, is_player};
 use super::sketch::Sketch;
-use crate::base::diagnostic::ParseError;
+use crate::base::ParseError;
 use crate::games::level_text::{Matrix, uneven_row};
 
 /// The boards that a matrix holds. The other brackets of a program or of prose give none.

@@ -13,8 +13,7 @@ mod xsb;
 
 use super::board::{Board, SetupError, SetupFault, Terrain};
 use super::settings::SpareGoals;
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 use crate::games::level_text::{self, Margin, Outline, RowStyle, find_boards, gather};
 use crate::games::puzzle::{OWN_RULES, Settings, Symbol};
 use alphabet::Alphabet;

@@ -1,9 +1,7 @@
 //! Rows of symbols, before they are checked as a board.
 
 use super::alphabet::{Row, is_player};
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Span;
+use crate::base::{ParseError, Size, Span};
 use crate::games::puzzle::Symbol;
 use crate::games::sokoban::board::{Setup, Terrain};
 

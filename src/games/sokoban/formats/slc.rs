@@ -5,8 +5,7 @@ use roxmltree::Node;
 use super::alphabet::{Alphabet, Row};
 use super::sketch::Sketch;
 use super::{Draft, gathered};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::Snippet;
+use crate::base::{ParseError, Snippet};
 use crate::games::level_text::Xml;
 
 /// `None` if the file is in another format.

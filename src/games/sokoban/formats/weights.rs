@@ -1,8 +1,6 @@
 //! The weights of a board's boxes, from the `weights` setting or the line above the board.
 
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::counted;
+use crate::base::{ParseError, Snippet, Span, counted};
 use crate::games::level_text::{Margin, Outline};
 use crate::games::puzzle::Settings;
 use crate::games::sokoban::board::Board;

@@ -3,8 +3,7 @@
 use super::Draft;
 use super::alphabet::{Alphabet, is_player};
 use super::grid::{self, is_numbered_title, is_row};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
+use crate::base::{ParseError, Snippet, Span};
 use crate::games::level_text::{LineKind, numbers, row_text, words};
 use crate::games::puzzle::Symbol;
 

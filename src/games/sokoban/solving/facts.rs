@@ -2,7 +2,7 @@
 
 use super::board::{Board, Terrain};
 use super::dead_ends;
-use crate::base::text::listed;
+use crate::base::listed;
 use crate::games::puzzle::{Facts, Measure};
 
 pub(super) fn of(board: &Board) -> Facts {

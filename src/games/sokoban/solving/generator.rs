@@ -8,9 +8,7 @@ use super::board::{Board, Setup, Terrain};
 use super::pull_search::{MAX_BOXES, PullSearch, PulledPosition};
 use super::rules::SokobanPosition;
 use super::{rooms, solver};
-use crate::base::grid::Size;
-use crate::base::resources::Stop;
-use crate::base::text::counted;
+use crate::base::{Size, Stop, counted};
 use crate::games::puzzle::{
     Costs, Generator, GeneratorContext, Ground, LevelDraft, LevelRequest, Position, SearchResult, Step,
 };

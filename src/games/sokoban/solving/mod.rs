@@ -9,7 +9,7 @@ mod solver;
 mod space;
 
 use super::{Sokoban, SokobanPuzzle, board, dead_ends, rules};
-use crate::base::resources::Budget;
+use crate::base::Budget;
 use crate::games::puzzle::{
     Effort, Facts, GameTools, Generator, Guesses, LevelRequest, Oracle, SearchResult, Settings, Solvable, Space, Step,
 };

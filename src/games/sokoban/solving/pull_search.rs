@@ -10,10 +10,7 @@ use foldhash::fast::FixedState;
 
 use super::board::{Board, Terrain};
 use super::space::Exits;
-use crate::base::grid::Direction;
-use crate::base::random::Random;
-use crate::base::resources::Stop;
-use crate::base::sorting::Sorting;
+use crate::base::{Direction, Random, Sorting, Stop};
 use crate::games::puzzle::GeneratorContext;
 use crate::games::sokoban::settings::Metric;
 

@@ -1,7 +1,7 @@
 //! Random rooms, with their goals close together so that the boxes compete for space.
 
 use super::board::{Board, Terrain};
-use crate::base::grid::{Direction, Size};
+use crate::base::{Direction, Size};
 use crate::games::puzzle::GeneratorContext;
 
 /// A walled room with every box on its goal, or `None` if this one came out too cramped.

@@ -8,7 +8,7 @@
 
 use super::board::{Board, Terrain};
 use super::matching::MatchingEstimator;
-use crate::base::grid::Direction;
+use crate::base::Direction;
 use crate::games::puzzle::HeuristicKind::{Admissible, Pruning};
 use crate::games::puzzle::{Estimator, GridStep, Heuristic, Space, Step};
 use crate::games::sokoban::settings::Metric;

@@ -5,9 +5,7 @@
 
 use super::numbers::arrangement;
 use super::sections::Numbers;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::sorting::Sorting;
+use crate::base::{ParseError, Size, Sorting};
 use crate::games::level_text::uneven_row;
 use crate::games::puzzle::OWN_RULES;
 use crate::games::tiles::board::{BLANK, check_size, check_tiles};

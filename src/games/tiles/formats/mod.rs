@@ -9,9 +9,7 @@ mod sections;
 mod sequence;
 mod tatham;
 
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Size;
-use crate::base::source::Span;
+use crate::base::{ParseError, Size, Span};
 
 pub(super) use levels::{read_levels, resemblance};
 pub(super) use numbers::Blanks;

@@ -2,7 +2,7 @@
 
 use super::numbers::{Blanks, is_arrangement};
 use super::packed;
-use crate::base::source::Snippet;
+use crate::base::Snippet;
 use crate::games::level_text::{Matrix, matrices, tokens, without_trailing_comment};
 use crate::games::tiles::board::BLANK;
 

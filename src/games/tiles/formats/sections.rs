@@ -3,9 +3,7 @@
 use super::numbers::{Blanks, is_arrangement};
 use super::packed;
 use super::rows::{Line, Row, classify, fill_spaced_blank, filled, matrix_rows, settle_empty_fields, without_comment};
-use crate::base::diagnostic::ParseError;
-use crate::base::source::{Snippet, Span};
-use crate::base::text::quoted;
+use crate::base::{ParseError, Snippet, Span, quoted};
 use crate::games::level_text::{LineKind, Matrix, Part, split_at_matrices, words};
 
 /// A line of numbers, with its empty fields settled.

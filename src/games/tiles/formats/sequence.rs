@@ -1,8 +1,7 @@
 //! The boards that an answer draws: each run of numbers that is an arrangement of the tiles, whatever stands around it.
 
 use super::numbers::Blanks;
-use crate::base::grid::{Direction, Size};
-use crate::base::source::{Snippet, Span};
+use crate::base::{Direction, Size, Snippet, Span};
 use crate::games::notation::{BoardSequence, Kind, Notation, Tokens, follow_boards};
 use crate::games::puzzle::{Confidence, DrawnPlan, Step};
 use crate::games::tiles::board::{BLANK, Board};

@@ -1,10 +1,7 @@
 //! Saved games of Simon Tatham's Fifteen. A move `M2,0` takes the blank in a straight line to x 2, y 0.
 
 use super::ParsedTiles;
-use crate::base::diagnostic::ParseError;
-use crate::base::grid::Direction;
-use crate::base::source::Snippet;
-use crate::base::text::quoted;
+use crate::base::{Direction, ParseError, Snippet, quoted};
 use crate::games::level_text::SavedGame;
 use crate::games::puzzle::{Plan, Step};
 use crate::games::tiles::board::{BLANK, Board, check_size, check_tiles};

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::TilesPuzzle;
 use super::board::{BLANK, Board};
 use super::measures::{self, Bounds, blank_cell, cells_by_tile};
-use crate::base::text::{counted, listed, shortened};
+use crate::base::{counted, listed, shortened};
 use crate::games::puzzle::{Facts, Measure, PlanNotation, Puzzle};
 
 pub(super) fn of(puzzle: &TilesPuzzle) -> Facts {

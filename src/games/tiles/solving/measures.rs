@@ -4,7 +4,7 @@
 //! No measure counts the blank, since one move shifts both it and a tile.
 
 use super::board::{BLANK, Board, MAX_SIDE};
-use crate::base::grid::Size;
+use crate::base::Size;
 
 /// Whether any search on such a board takes less time than preparing for it would.
 pub(in crate::games::tiles) fn is_tiny(size: Size) -> bool {

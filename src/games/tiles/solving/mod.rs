@@ -7,7 +7,7 @@ mod solver;
 mod space;
 
 use super::{Tiles, TilesPuzzle, board, goals, levels};
-use crate::base::resources::{Budget, Resources};
+use crate::base::{Budget, Resources};
 use crate::games::puzzle::{
     CellView, Effort, Facts, GameTools, Generator, Guesses, LevelRequest, Oracle, Piece, Scene, SearchResult, Settings,
     Solvable, Space, Step,

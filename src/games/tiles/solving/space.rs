@@ -2,7 +2,7 @@
 
 use super::board::{BLANK, Board};
 use super::measures::{Bounds, blank_cell};
-use crate::base::grid::Direction;
+use crate::base::Direction;
 use crate::games::puzzle::HeuristicKind::{Admissible, CanOverestimate};
 use crate::games::puzzle::{Estimator, Heuristic, Space, Step};
 use crate::games::tiles::settings::Directions;
@@ -92,7 +92,7 @@ impl Space for TilesSpace {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::grid::Size;
+    use crate::base::Size;
 
     #[test]
     fn each_heuristic_on_a_board_worked_by_hand() {

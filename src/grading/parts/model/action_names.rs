@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::grid::Direction;
-use crate::base::source::Source;
+use crate::base::{Direction, Source};
 use crate::games::puzzle::{Controls, Puzzle, Step};
 
 const COMPASS: [(&str, &str); 4] = [("U", "north"), ("D", "south"), ("L", "west"), ("R", "east")];

@@ -2,7 +2,7 @@
 
 use super::action_names::{name_of, step_named};
 use super::walks::{Answers, Visit, Walks};
-use crate::base::text::{listed, quoted};
+use crate::base::{listed, quoted};
 use crate::games::puzzle::{Puzzle, Replay, Step};
 use crate::grading::parts::harness_report::tidy;
 use crate::grading::parts::order::CanFinish;

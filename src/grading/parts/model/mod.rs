@@ -10,7 +10,7 @@ mod walks;
 use serde_json::Value;
 
 use crate::assignment::Part;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::games::puzzle::{Puzzle, Replay, Step};
 use crate::grading::analysis::trace;
 use crate::grading::{Judge, Judgement};

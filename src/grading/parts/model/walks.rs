@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::action_names::{aliases, name_of};
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::games::puzzle::{Puzzle, Step};
 use crate::grading::parts::harness_report::{Failure, read_results};
 use crate::report::Run;

@@ -2,7 +2,7 @@
 
 use super::Frontier;
 use crate::assignment::SearchOrder;
-use crate::base::text::counted;
+use crate::base::counted;
 
 /// A state as it stood when the order was broken.
 pub(in crate::grading::parts) struct Standing {

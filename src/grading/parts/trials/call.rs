@@ -2,8 +2,7 @@
 
 use super::graph::TrialGraph;
 use crate::assignment::SearchOrder;
-use crate::base::sorting::Sorting;
-use crate::base::text::{counted, listed};
+use crate::base::{Sorting, counted, listed};
 use crate::grading::parts::order::{Fault, Frontier, Search};
 use crate::report::Verdict;
 use crate::report::search_checks::{Expansion, GraphExample, SearchSteps, WaitingState};

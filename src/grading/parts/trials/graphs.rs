@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 
 use super::graph::{MAX_STATES, TrialGraph};
 use crate::assignment::{SearchOrder, Trial};
-use crate::base::random::Random;
-use crate::base::sorting::Sorting;
+use crate::base::{Random, Sorting};
 
 /// How many random graphs there are of each size, from 3 states up.
 const RANDOM_GRAPHS: [usize; MAX_STATES - 2] = [30, 80, 70, 50, 20, 15, 15];

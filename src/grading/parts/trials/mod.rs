@@ -9,7 +9,7 @@ mod graphs;
 use super::harness_report::{CallReport, Failure, ended_early, read_calls, tidy};
 use super::{LevelRun, in_one_sentence};
 use crate::assignment::{SearchOrder, Task};
-use crate::base::text::counted;
+use crate::base::counted;
 use crate::grading::Judgement;
 use crate::report::search_checks::{Counterexample, Returned, TrialFailure, TrialObservation, grouped};
 use crate::report::{Run, Verdict, digest_of};

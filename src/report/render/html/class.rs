@@ -10,11 +10,8 @@ use askama::Template;
 use serde::Serialize;
 
 use super::{Badge, SHARED_STYLE, embedded, packed, rendered, spans};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
-use crate::base::sorting::Sorting;
-use crate::base::text::{counted, shortened};
 use crate::base::yaml::word_for;
+use crate::base::{Diagnostic, Points, Sorting, counted, shortened};
 use crate::games::puzzle::MistakeKind;
 use crate::report::render::badge::in_words;
 use crate::report::render::class_table::optimum;

@@ -4,7 +4,7 @@ use askama::Template;
 use serde::Serialize;
 
 use super::{PLAYER_SCRIPT, PLAYER_STYLE, embedded, packed, rendered, spans};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::games::puzzle::Controls;
 use crate::report::EncodedTrace;
 use crate::report::handout::{AnswerFile, Block, Handout, HandoutLevel};

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::{SHARED_STYLE, rendered};
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::report::leaderboard::Leaderboard;
 
 #[derive(Template)]

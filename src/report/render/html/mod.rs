@@ -13,8 +13,7 @@ use std::sync::LazyLock;
 use askama::filters::{Escaper, Html};
 
 use super::badge::Badge;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::printable;
+use crate::base::{Diagnostic, printable};
 
 cfg_if::cfg_if! {
     if #[cfg(not(target_family = "wasm"))] {

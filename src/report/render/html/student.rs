@@ -4,8 +4,7 @@ use askama::Template;
 
 use super::plot::Plot;
 use super::{PLAYER_SCRIPT, PLAYER_STYLE, budget, packed, rendered};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::points::Points;
+use crate::base::{Diagnostic, Points};
 use crate::report::render::board::{self, Viewport};
 use crate::report::render::level_view::{LevelView, arithmetic, sentence};
 use crate::report::render::student::{heading, lateness, other_notes, subtotal};
@@ -198,7 +197,7 @@ fn chips(comparison: &Comparison) -> Vec<(&'static str, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::diagnostic::Diagnostic;
+    use crate::base::Diagnostic;
     use crate::report::search_checks::{HeuristicPlot, ReferenceSeries};
     use crate::report::{AnswerDetails, Ending, Explanation, Finding, Tone, Total, Verdict};
 

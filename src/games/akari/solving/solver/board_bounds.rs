@@ -4,7 +4,7 @@ use super::branch_and_bound::WARM_START_BYTES;
 use super::model::Model;
 use super::region_bounds::RegionBounds;
 use super::regions::Split;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// The memory that optimising takes for each cell, besides warm starts.
 const BYTES_PER_CELL: usize = 700;

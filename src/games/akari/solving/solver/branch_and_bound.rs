@@ -6,7 +6,7 @@
 use super::model::{Literal, Var};
 use super::relaxation::{Point, Relaxation};
 use super::state::State;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// The most memory that is spent on warm starts for the branches still to be tried.
 pub(super) const WARM_START_BYTES: usize = 16 << 20;

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::model::{Literal, Var};
 use super::nogoods::Nogoods;
 use super::state::{Cause, Conflict, State};
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 const CONFLICTS_PER_RESTART: u64 = 100;
 /// How many nogoods are looked at for one node of a budget.

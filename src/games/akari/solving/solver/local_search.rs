@@ -6,8 +6,7 @@
 
 use super::model::{Model, Var};
 use super::state::State;
-use crate::base::random::Random;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Random, Stop};
 
 /// How many steps a cell is left alone after it changes.
 const TABU_STEPS: u64 = 2;

@@ -24,7 +24,7 @@ mod tests;
 mod zero_half_cuts;
 
 use super::board::Board;
-use crate::base::resources::{Budget, Meter};
+use crate::base::{Budget, Meter};
 use crate::games::puzzle::{Effort, Oracle, SearchResult};
 use board_bounds::BoardBounds;
 use conflict_search::ConflictSearch;

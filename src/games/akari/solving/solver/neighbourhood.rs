@@ -3,7 +3,7 @@
 use super::model::{Literal, Model, Var};
 use super::regions::Split;
 use super::state::State;
-use crate::base::random::Random;
+use crate::base::Random;
 
 /// About how many bulbs a neighbourhood has.
 const BULBS: usize = 25;

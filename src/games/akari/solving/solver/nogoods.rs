@@ -2,7 +2,7 @@
 
 use super::model::Literal;
 use super::state::{Cause, Conflict, State};
-use crate::base::sorting::Sorting;
+use crate::base::Sorting;
 
 /// The literals that are kept before the longer nogoods are forgotten.
 const CAPACITY: usize = 100_000;

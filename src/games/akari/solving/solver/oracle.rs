@@ -12,8 +12,7 @@ use super::model::{Literal, Model, Var};
 use super::region_bounds::RegionBounds;
 use super::relaxation::{Cut, Relaxation};
 use super::state::State;
-use crate::base::grid::Size;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Size, Stop};
 use crate::games::puzzle::{Effort, Oracle, Step};
 
 pub(super) struct AkariOracle {

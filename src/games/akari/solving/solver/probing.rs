@@ -2,7 +2,7 @@
 
 use super::model::{Literal, Var};
 use super::state::State;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// The nodes after which a sweep that has stopped finding anything is cut short. Probing only saves
 /// search, and on a large open board it would cost more than that.

@@ -10,8 +10,7 @@ use super::model::{Model, Var};
 use super::relaxation::Relaxation;
 use super::state::State;
 use super::{neighbourhood, square_cuts, zero_half_cuts};
-use crate::base::random::Random;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Random, Stop};
 
 /// A region with at most this many solutions is settled by looking at them all.
 const FEW_SOLUTIONS: usize = 12;

@@ -5,8 +5,7 @@
 use super::model::{Literal, Model, ModelParts, Var};
 use super::probing::probe;
 use super::state::State;
-use crate::base::resources::{Meter, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Sorting, Stop};
 
 pub(super) struct Split {
     /// The places of the bulbs that every solution has.

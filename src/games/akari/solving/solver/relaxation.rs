@@ -11,8 +11,7 @@ use super::lists::Lists;
 use super::lp_solver::{LpSolver, Program};
 use super::model::{Literal, Model, Var};
 use super::state::State;
-use crate::base::resources::{Meter, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Sorting, Stop};
 
 /// The integer that stands for a cost of 1.
 const UNIT: i64 = 1 << 16;

@@ -8,9 +8,7 @@ use std::collections::HashSet;
 
 use super::model::{Model, Var};
 use super::relaxation::{Cut, Relaxation};
-use crate::base::random::Random;
-use crate::base::resources::{Meter, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Random, Sorting, Stop};
 
 /// How many cells are looked at for one node of a budget.
 const LOOKS_PER_NODE: usize = 100;

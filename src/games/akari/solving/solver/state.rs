@@ -3,7 +3,7 @@
 //! Every deduction here holds for every solution, whatever its size.
 
 use super::model::{Literal, Model, Var};
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// How many literals are propagated for one node of a budget.
 const FACTS_PER_NODE: u64 = 32;

@@ -9,9 +9,7 @@ use std::collections::BTreeMap;
 
 use super::model::{Model, Var};
 use super::relaxation::{Cut, Relaxation};
-use crate::base::random::Random;
-use crate::base::resources::{Meter, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Random, Sorting, Stop};
 
 /// A variable this near to 0 or 1 is made even by its bound, for free.
 const NEGLIGIBLE: f32 = 0.005;

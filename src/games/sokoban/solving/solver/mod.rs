@@ -12,8 +12,7 @@ mod tests;
 
 pub(super) use self::basics::assign;
 use self::bidirectional::{Problem, oracle};
-use crate::base::grid::Direction;
-use crate::base::resources::Budget;
+use crate::base::{Budget, Direction};
 use crate::games::puzzle::{Effort, Oracle, SearchResult};
 use crate::games::sokoban::board::Board;
 use crate::games::sokoban::settings::Metric;

@@ -10,8 +10,7 @@ use super::bidirectional::{ExactStage, Problem};
 use super::planner::Planner;
 use super::push_search::PushSearch;
 use super::stage::Stage;
-use crate::base::grid::Direction;
-use crate::base::resources::{Budget, MemoryPool, Meter, Stop};
+use crate::base::{Budget, Direction, MemoryPool, Meter, Stop};
 use crate::games::puzzle::SearchResult;
 use crate::games::sokoban::settings::Metric;
 

@@ -7,7 +7,7 @@ use super::basics::{Floor, ReducedBoard, Solution, Work};
 use super::planner::Attempts;
 use super::relaxation::Bounds;
 use super::stage::Stage;
-use crate::base::resources::{Lease, MemoryPool, Meter, Stop};
+use crate::base::{Lease, MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// The nodes between looks at the clock and the memory.

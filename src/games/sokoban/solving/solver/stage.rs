@@ -1,7 +1,7 @@
 //! The interface of the searches that take turns on one level.
 
 use super::basics::Solution;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// A search that can be paused. What it does depends on its turns' nodes, never on the clock.
 pub(super) trait Stage: Send {

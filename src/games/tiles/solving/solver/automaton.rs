@@ -13,8 +13,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::LazyLock;
 
-use crate::base::grid::Direction;
-use crate::base::random::Random;
+use crate::base::{Direction, Random};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures::is_tiny;
 

@@ -10,8 +10,7 @@ use std::time::Instant;
 use super::bounded_search::{BoundedSearch, Child, Moves, Solution, play};
 use super::construct::construct;
 use super::incumbent::Incumbent;
-use crate::base::grid::Direction;
-use crate::base::resources::{Budget, MemoryPool, Meter, Stop};
+use crate::base::{Budget, Direction, MemoryPool, Meter, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures::Bounds;
 

@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::automaton::Automaton;
-use crate::base::grid::Direction;
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Direction, Meter, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures;
 

@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
 use super::bounded_search::Moves;
-use crate::base::grid::{Direction, Size};
+use crate::base::{Direction, Size};
 use crate::games::tiles::board::BLANK;
 use crate::games::tiles::solving::measures;
 

@@ -5,8 +5,7 @@
 
 use super::automaton::{Automaton, State};
 use super::bounded_search::{BoundedSearch, Child, CostRange, Frontier, Solution, StopCheck};
-use crate::base::grid::Direction;
-use crate::base::resources::Stop;
+use crate::base::{Direction, Stop};
 
 /// A position that keeps a lower bound up to date as tiles slide. The bound is 0 only at the goal.
 pub(super) trait IncrementalHeuristic: Clone + Send + Sync {

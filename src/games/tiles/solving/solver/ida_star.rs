@@ -13,7 +13,7 @@ use super::incumbent::Incumbent;
 use super::iteration::Iteration;
 use super::linear_conflict;
 use super::patterns::{self, Upgrades};
-use crate::base::resources::{Budget, Stop};
+use crate::base::{Budget, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures::Bounds;
 

@@ -3,8 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bounded_search::Solution;
-use crate::base::grid::Direction;
-use crate::base::resources::{Budget, Stop};
+use crate::base::{Budget, Direction, Stop};
 use crate::games::puzzle::SearchResult;
 
 pub(super) struct Incumbent<'a> {

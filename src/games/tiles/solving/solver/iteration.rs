@@ -9,8 +9,7 @@ use std::thread;
 
 use super::automaton::Automaton;
 use super::bounded_search::{BoundedSearch, CostRange, Moves, Solution, StopCheck};
-use crate::base::grid::Direction;
-use crate::base::resources::{Budget, Stop};
+use crate::base::{Budget, Direction, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures;
 

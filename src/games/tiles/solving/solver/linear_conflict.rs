@@ -4,8 +4,7 @@
 
 use super::bounded_search::BoundedSearch;
 use super::depth_first::{DepthFirst, IncrementalHeuristic};
-use crate::base::grid::{Direction, Size};
-use crate::base::random::Random;
+use crate::base::{Direction, Random, Size};
 use crate::games::tiles::board::{BLANK, Board};
 use crate::games::tiles::solving::measures;
 

@@ -24,8 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::board::Board;
 use super::measures;
-use crate::base::grid::{Direction, Size};
-use crate::base::resources::{Budget, Resources, Stop};
+use crate::base::{Budget, Direction, Resources, Size, Stop};
 use crate::games::puzzle::{Effort, Oracle, SearchResult};
 use beam::BeamSearch;
 use bounded_search::Solution;

@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::automaton::Automaton;
 use super::bounded_search::{BoundedSearch, CostRange, Moves, Solution, StopCheck};
 use super::ida_star::Schedule;
-use crate::base::grid::Direction;
-use crate::base::resources::Stop;
+use crate::base::{Direction, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures;
 

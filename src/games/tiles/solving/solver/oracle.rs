@@ -10,8 +10,7 @@ use super::bounded_search::{Moves, StopCheck, play};
 use super::linear_conflict;
 use super::optimal_plans::{OptimalPlans, SearchFrom, Searcher};
 use super::patterns::{Shape, TableLoader, WeightedLoader};
-use crate::base::grid::Direction;
-use crate::base::resources::{Meter, Resources, Silent, Stop};
+use crate::base::{Direction, Meter, Resources, Silent, Stop};
 use crate::games::puzzle::{Effort, Oracle, Step};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures::{self, is_tiny};
@@ -148,8 +147,8 @@ impl Oracle for TilesOracle {
 mod tests {
     use super::super::tests::{Costs, played, scrambled, wander, weighted};
     use super::*;
-    use crate::base::grid::Size;
-    use crate::base::random::Random;
+    use crate::base::Random;
+    use crate::base::Size;
 
     fn steps(plan: &[Direction]) -> Vec<Step> {
         plan.iter().copied().map(Step::going).collect()

@@ -8,8 +8,7 @@ use super::automaton::Automaton;
 use super::bounded_search::{CostRange, Moves, StopCheck, play};
 use super::iteration::Iteration;
 use super::*;
-use crate::base::random::Random;
-use crate::base::resources::{Meter, SearchProgress, Silent};
+use crate::base::{Meter, Random, SearchProgress, Silent};
 
 pub(super) const HOUR: Duration = Duration::from_secs(3600);
 

@@ -1,8 +1,7 @@
 //! Random boards, and Akari's rules read straight off the grid.
 
 use super::super::super::board::{Board, Square};
-use crate::base::grid::{Direction, Size};
-use crate::base::random::Random;
+use crate::base::{Direction, Random, Size};
 
 pub(super) fn drawn(rows: &[&str]) -> Board {
     let square = |symbol| match symbol {

@@ -7,10 +7,7 @@ use super::super::relaxation::Relaxation;
 use super::super::state::State;
 use super::super::{neighbourhood, square_cuts, zero_half_cuts};
 use super::brute_force::{all_solutions, is_solution, planted, small};
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::Meter;
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Random, Size, Sorting};
 
 fn unlimited() -> Meter {
     Meter::counted(u64::MAX)

@@ -6,9 +6,7 @@ use std::time::Duration;
 
 use super::super::board::Square;
 use super::{Board, count_solutions, oracle, solve};
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::{Budget, Meter, Resources, Silent, Stop};
+use crate::base::{Budget, Meter, Random, Resources, Silent, Size, Stop};
 use crate::games::puzzle::SearchResult;
 use crate::games::puzzle::{Effort, Step};
 use brute_force::{all_solutions, drawn, is_solution, planted, small};

@@ -9,7 +9,7 @@
 use super::cells::Cell;
 use super::shift::{Layout, Motion, Shift};
 use super::symmetry;
-use crate::base::grid::{Direction, Size};
+use crate::base::{Direction, Size};
 use crate::games::sokoban::board::{Board, Terrain};
 use crate::games::sokoban::settings::Metric;
 

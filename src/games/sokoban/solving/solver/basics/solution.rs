@@ -3,7 +3,7 @@
 use super::cells::Cell;
 use super::reachability::Reachability;
 use super::reduced_board::{ReducedBoard, State};
-use crate::base::grid::Direction;
+use crate::base::Direction;
 use crate::games::sokoban::settings::Metric;
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@
 //! uses the identity alone.
 
 use super::cells::Cell;
-use crate::base::grid::Size;
+use crate::base::Size;
 
 /// Each symmetry as a table from cell to cell, the identity first.
 ///

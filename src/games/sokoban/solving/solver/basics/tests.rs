@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use super::super::tests::{SCALE, brute_force};
 use super::*;
-use crate::base::grid::Size;
-use crate::base::random::Random;
+use crate::base::{Random, Size};
 use crate::games::sokoban::board::Board;
 use crate::games::sokoban::settings::Metric;
 

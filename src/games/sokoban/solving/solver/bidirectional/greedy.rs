@@ -9,7 +9,7 @@ use std::collections::{BinaryHeap, HashSet};
 use foldhash::fast::FixedState;
 
 use super::super::basics::{Cell, Motion, Reachability, ReducedBoard, Shift, Solution};
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// The nodes allowed for each side.
 const NODES: u64 = 2_000_000;

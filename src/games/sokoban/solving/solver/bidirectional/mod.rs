@@ -24,7 +24,7 @@ use self::tree::Objective;
 use self::zones::ZoneBuilder;
 use super::basics::Solution;
 use super::stage::Stage;
-use crate::base::resources::{Lease, MemoryPool, Meter, Stop};
+use crate::base::{Lease, MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// The nodes that the bidirectional search gets between chances to build deadlock tables.

@@ -9,7 +9,7 @@ use super::greedy;
 use super::problem::Problem;
 use super::search::Bidirectional;
 use super::tree::Objective;
-use crate::base::resources::{MemoryPool, Meter, Stop};
+use crate::base::{MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// The nodes that the best-first search gets in one turn, and in all.

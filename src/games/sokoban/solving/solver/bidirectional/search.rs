@@ -14,7 +14,7 @@ use super::deadlocks::DeadlockTables;
 use super::problem::Problem;
 use super::tree::{Meeting, Objective, Scratch, Tree, plan_through, reorder};
 use super::zones::ZoneBound;
-use crate::base::resources::{MemoryPool, Meter, Stop};
+use crate::base::{MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// No plan that the trees have not yet seen costs less. `u64::MAX` if there is no such plan.

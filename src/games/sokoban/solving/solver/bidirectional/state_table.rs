@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use super::key::same;
-use crate::base::resources::{Lease, Meter, Stop};
+use crate::base::{Lease, Meter, Stop};
 
 /// No node.
 pub(super) const NONE: u32 = u32::MAX;

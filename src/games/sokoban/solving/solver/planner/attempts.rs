@@ -12,7 +12,7 @@ use super::deadlocks::Deadlocks;
 use super::feature_search::{Context, Event, FeatureSearch, NodeId};
 use super::packing::Packing;
 use super::problem::Problem;
-use crate::base::random::Random;
+use crate::base::Random;
 
 /// The nodes of the first attempt's forward half, and the share of all nodes so far that a later one has besides.
 const BUDGET: (u64, u64) = (100_000, 6);

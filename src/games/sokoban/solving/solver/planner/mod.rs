@@ -24,7 +24,7 @@ use self::shortener::Shortener;
 use self::vicinity::Tables;
 use super::basics::{Floor, Push, ReducedBoard, Solution, Work};
 use super::stage::Stage;
-use crate::base::resources::{Lease, MemoryPool, Meter, Stop};
+use crate::base::{Lease, MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// With more, listing the moves of one position takes too long for a turn.

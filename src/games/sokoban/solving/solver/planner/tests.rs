@@ -9,9 +9,7 @@ use super::super::tests::{METRICS, SCALE, brute_force};
 use super::deadlocks::Deadlocks;
 use super::patterns::Patterns;
 use super::problem::{Position, Problem};
-use crate::base::grid::{Direction, Size};
-use crate::base::random::Random;
-use crate::base::resources::{MemoryPool, Meter};
+use crate::base::{Direction, MemoryPool, Meter, Random, Size};
 use crate::games::sokoban::board::Board;
 use crate::games::sokoban::settings::Metric;
 

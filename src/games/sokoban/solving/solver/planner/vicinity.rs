@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use super::super::basics::{Cell, Cells, Floor, KeySet, Motion, Push, SIDES, Work, mix, opposite};
-use crate::base::random::Random;
-use crate::base::sorting::Sorting;
+use crate::base::{Random, Sorting};
 use crate::games::sokoban::settings::Metric;
 
 /// What every vicinity search of a level uses.

@@ -6,7 +6,7 @@
 use super::super::basics::Cells;
 use super::graph::{Graph, Placement};
 use super::reduced_costs::Excess;
-use crate::base::sorting::Sorting;
+use crate::base::Sorting;
 
 #[derive(Clone, Copy)]
 struct Penalty<const N: usize> {

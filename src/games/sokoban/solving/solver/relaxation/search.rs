@@ -18,7 +18,7 @@ use super::super::basics::{Cells, Push};
 use super::graph::{Graph, Key, Placement};
 use super::penalties::Penalties;
 use super::reduced_costs::{ENDLESS, Excess};
-use crate::base::sorting::Sorting;
+use crate::base::Sorting;
 
 /// The transposition table is only a cache, and is emptied at this size.
 const MAX_POSITIONS: usize = 1_800_000;

@@ -7,9 +7,7 @@ use super::super::stage::Stage;
 use super::super::tests::{SCALE, brute_force};
 use super::Bound;
 use super::reduced_costs::ReducedCosts;
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::{MemoryPool, Meter};
+use crate::base::{MemoryPool, Meter, Random, Size};
 use crate::games::sokoban::board::Board;
 use crate::games::sokoban::settings::Metric;
 

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use crate::base::grid::{Direction, Size};
-use crate::base::random::Random;
+use crate::base::{Direction, Random, Size};
 use crate::games::puzzle::{Position, Step};
 use crate::games::sokoban::board::{Board, Setup, Terrain};
 use crate::games::sokoban::rules::SokobanPosition;

@@ -6,9 +6,7 @@ mod portfolio;
 use std::sync::Arc;
 
 use super::solve;
-use crate::base::grid::{Direction, Size};
-use crate::base::random::Random;
-use crate::base::resources::{Budget, Resources, Silent, Stop};
+use crate::base::{Budget, Direction, Random, Resources, Silent, Size, Stop};
 use crate::games::puzzle::SearchResult;
 use crate::games::sokoban::board::Board;
 use crate::games::sokoban::settings::Metric;

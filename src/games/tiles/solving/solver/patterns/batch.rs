@@ -13,8 +13,7 @@ use super::super::bounded_search::{BoundedSearch, Child, CostRange, Frontier, Mo
 use super::database::Database;
 use super::layout::{Cells, Layout, MAX_CELLS, Slide, members};
 use super::shape::View;
-use crate::base::grid::{Direction, Size};
-use crate::base::resources::Stop;
+use crate::base::{Direction, Size, Stop};
 use crate::games::tiles::solving::measures;
 
 /// Nodes expanded together. More hide more latency, but waste more work past the first plan.

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use super::database::{ENTRIES_PER_NODE, Pattern};
 use super::layout::{Exit, Exits, factorial};
 use super::order_set::OrderSet;
-use crate::base::resources::{Meter, ProgressTask, Resources, Stop, Table, TableBuffer};
+use crate::base::{Meter, ProgressTask, Resources, Stop, Table, TableBuffer};
 
 /// The table bytes that one thread takes at a time. A table of this size is built on one core.
 pub(super) const CHUNK_BYTES: usize = 256 << 10;

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::layout::{Cells, Layout, factorial, members, order_of};
 use super::shape::Shape;
-use crate::base::resources::{Lease, Resources, Stop, Table};
+use crate::base::{Lease, Resources, Stop, Table};
 
 /// What a search node of a budget is worth in table entries.
 pub(super) const ENTRIES_PER_NODE: u64 = 16;

@@ -5,8 +5,7 @@
 //! A horizontal move keeps the order. A vertical one carries a tile past those in the cells
 //! between, which is one look-up.
 
-use crate::base::grid::{Direction, Size};
-use crate::base::resources::{Lease, Stop};
+use crate::base::{Direction, Lease, Size, Stop};
 
 pub(super) const MAX_CELLS: usize = 32;
 pub(super) const MAX_TILES: usize = 8;

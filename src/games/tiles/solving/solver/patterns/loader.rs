@@ -14,8 +14,7 @@ use super::layout::{Cells, factorial};
 use super::shape::{Shape, TIERS};
 use super::tier::Tier;
 use super::upgrades::wait_for;
-use crate::base::resources::{Budget, Meter, Resources, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Budget, Meter, Resources, Sorting, Stop};
 
 /// Part of every table's name. Raise it when the meaning of a table's bits changes.
 const FORMAT: u32 = 1;

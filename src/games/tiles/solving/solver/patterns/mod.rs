@@ -15,7 +15,7 @@ mod weighted;
 mod weighted_loader;
 
 use super::bounded_search::BoundedSearch;
-use crate::base::resources::{Budget, Meter, Resources};
+use crate::base::{Budget, Meter, Resources};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures;
 pub(super) use loader::TableLoader;

@@ -108,7 +108,7 @@ const fn bit_swaps<const RADIX: usize>() -> [(u32, usize); RADIX] {
 mod tests {
     use super::super::layout::order_of;
     use super::*;
-    use crate::base::random::Random;
+    use crate::base::Random;
 
     fn only(items: &[usize]) -> OrderSet<1680> {
         let (mut set, order) = (OrderSet::EMPTY, usize::from(order_of(items)));

@@ -4,8 +4,7 @@
 //! Turning and mirroring the board leave few of those: three for all goals of the 15-puzzle.
 
 use super::layout::{Cells, MAX_CELLS, MAX_TILES, members};
-use crate::base::grid::Size;
-use crate::base::sorting::Sorting;
+use crate::base::{Size, Sorting};
 use crate::games::tiles::solving::measures::is_tiny;
 
 /// The group of each cell, where a drawn partition beats the general rule. The blank's home is in

@@ -16,9 +16,7 @@ use super::database::{Database, Pattern};
 use super::layout::{Cells, MAX_CELLS, members, order_of};
 use super::tier::Tier;
 use super::*;
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::Silent;
+use crate::base::{Random, Silent, Size};
 
 fn database(resources: &Resources, shape: Shape, homes: Cells) -> Database {
     let pattern = Pattern::new(shape, homes, resources).unwrap();

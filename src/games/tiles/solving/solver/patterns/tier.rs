@@ -6,7 +6,7 @@ use super::super::bounded_search::BoundedSearch;
 use super::batch::BatchSearch;
 use super::database::Database;
 use super::shape::Shape;
-use crate::base::grid::Size;
+use crate::base::Size;
 use crate::games::tiles::solving::measures;
 
 /// Databases for one [`Shape`] that cover every tile once, without weights.

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
 use super::super::bounded_search::BoundedSearch;
-use crate::base::resources::{Budget, Meter};
+use crate::base::{Budget, Meter};
 
 /// Gives one search stronger heuristics as its work repays their tables. Work is in rough
 /// nanoseconds, reckoned from counts and never read from the clock.

@@ -12,9 +12,7 @@ use super::super::depth_first::IncrementalHeuristic;
 use super::database::Pattern;
 use super::layout::{Cells, Exits, MAX_CELLS, MAX_TILES, Slide, factorial, members};
 use super::shape::View;
-use crate::base::grid::Direction;
-use crate::base::random::Random;
-use crate::base::resources::{MemoryPool, Meter, Stop, Table, TableBuffer};
+use crate::base::{Direction, MemoryPool, Meter, Random, Stop, Table, TableBuffer};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures;
 

@@ -14,8 +14,7 @@ use super::layout::{Cells, MAX_CELLS, members};
 use super::shape::{Shape, View};
 use super::upgrades::{Upgrades, wait_for};
 use super::weighted::{ENTRY_BYTES, HomeWeights, WeightedDatabase, WeightedPosition, WeightedTier};
-use crate::base::resources::{Budget, Meter, Resources, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Budget, Meter, Resources, Sorting, Stop};
 use crate::games::tiles::board::Board;
 use crate::games::tiles::solving::measures::{self, is_tiny};
 

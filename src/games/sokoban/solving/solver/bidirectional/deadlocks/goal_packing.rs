@@ -7,7 +7,7 @@
 
 use super::super::super::basics::{Cell, Motion, ReducedBoard};
 use super::super::cell_set::{CellSet, Regions};
-use crate::base::resources::{Lease, Meter, Stop};
+use crate::base::{Lease, Meter, Stop};
 
 const MAX_GOALS: usize = 20;
 

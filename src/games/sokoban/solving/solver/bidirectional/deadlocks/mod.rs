@@ -13,7 +13,7 @@ use self::patterns::PatternTrie;
 use super::super::basics::{Cell, Motion, ReducedBoard, Shift};
 use super::cell_set::{self, CellSet};
 use super::problem::Problem;
-use crate::base::resources::{Lease, MemoryPool, Meter, Stop};
+use crate::base::{Lease, MemoryPool, Meter, Stop};
 
 /// In nodes. Groups that large seldom hold a pattern that smaller ones missed.
 const MAX_SEARCH_NODES: u64 = 16_000_000;

@@ -12,7 +12,7 @@ use super::super::key::hash;
 use super::super::problem::Problem;
 use super::super::state_table::StateTable;
 use super::patterns::{Pattern, PatternTrie};
-use crate::base::resources::{Lease, MemoryPool, Meter, Stop};
+use crate::base::{Lease, MemoryPool, Meter, Stop};
 
 /// More patterns than this take longer to match than they save.
 const MAX_PATTERNS: usize = 400_000;

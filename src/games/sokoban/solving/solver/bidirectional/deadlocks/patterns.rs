@@ -4,8 +4,7 @@
 
 use super::super::super::basics::{Cell, ReducedBoard};
 use super::super::cell_set::CellSet;
-use crate::base::resources::{Lease, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Lease, Sorting, Stop};
 
 /// A group of boxes, one of which has just moved and has the player beside it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,9 +6,7 @@ use super::super::problem::Problem;
 use super::super::search::Bidirectional;
 use super::super::tree::Objective;
 use super::{METRICS, SCALE, brute_force};
-use crate::base::grid::{Direction, Size};
-use crate::base::random::Random;
-use crate::base::resources::{MemoryPool, Meter};
+use crate::base::{Direction, MemoryPool, Meter, Random, Size};
 use crate::games::sokoban::board::Board;
 use crate::games::sokoban::settings::Metric;
 

@@ -7,9 +7,7 @@ mod zones;
 
 use super::super::tests::{METRICS, SCALE, brute_force, check_against_brute_force, optima, optimum};
 use super::{Problem, greedy};
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::Meter;
+use crate::base::{Meter, Random, Size};
 use crate::games::sokoban::settings::Metric;
 
 #[test]

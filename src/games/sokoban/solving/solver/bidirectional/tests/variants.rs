@@ -5,9 +5,7 @@ use super::super::problem::Problem;
 use super::super::search::Bidirectional;
 use super::super::tree::Objective;
 use super::{METRICS, SCALE, brute_force, check_against_brute_force, optima, optimum};
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::{MemoryPool, Meter};
+use crate::base::{MemoryPool, Meter, Random, Size};
 use crate::games::sokoban::settings::Metric;
 
 #[test]

@@ -11,9 +11,7 @@ use super::super::search::Bidirectional;
 use super::super::tree::Objective;
 use super::super::zones::{ZoneBound, ZoneBuilder};
 use super::{METRICS, SCALE, brute_force};
-use crate::base::grid::Size;
-use crate::base::random::Random;
-use crate::base::resources::{MemoryPool, Meter};
+use crate::base::{MemoryPool, Meter, Random, Size};
 use crate::games::sokoban::board::Terrain;
 use crate::games::sokoban::settings::Metric;
 

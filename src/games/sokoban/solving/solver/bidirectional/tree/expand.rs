@@ -7,8 +7,7 @@ use super::super::matching_bound::Variant;
 use super::super::problem::Problem;
 use super::super::state_table::{LayoutInfo, NONE};
 use super::{BATCH, CACHED_NODES, Meeting, Node, Objective, Tree};
-use crate::base::resources::{Meter, Stop};
-use crate::base::sorting::Sorting;
+use crate::base::{Meter, Sorting, Stop};
 
 #[derive(Clone, Copy)]
 struct Child {

@@ -27,7 +27,7 @@ use super::matching_bound::DEAD;
 use super::problem::{Estimator, Problem};
 use super::state_table::{LayoutInfo, NONE, StateTable};
 use super::zones::ZoneBound;
-use crate::base::resources::{Lease, MemoryPool, Meter, Stop};
+use crate::base::{Lease, MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// Children are inserted this many at a time, which bounds scratch space and the time between checks.

@@ -9,7 +9,7 @@ use super::super::problem::Problem;
 use super::super::zones::ZoneBound;
 use super::queue::Queue;
 use super::{Node, Tree};
-use crate::base::resources::{Meter, Stop};
+use crate::base::{Meter, Stop};
 
 /// Puts the waiting nodes in the order of `zones`, and drops those that it rules out.
 ///

@@ -8,8 +8,7 @@ use super::super::cell_set::{CellSet, Regions};
 use super::super::key::hash;
 use super::super::problem::Problem;
 use super::super::state_table::StateTable;
-use crate::base::resources::{Lease, Meter, Stop};
-use crate::base::sorting::sorted_set;
+use crate::base::{Lease, Meter, Stop, sorted_set};
 use crate::games::sokoban::settings::Metric;
 
 const UNREACHED: u16 = u16::MAX;

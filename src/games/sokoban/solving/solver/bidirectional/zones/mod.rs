@@ -16,7 +16,7 @@ use self::database::ZoneDatabase;
 use super::super::basics::{Cell, Motion, ReducedBoard, State};
 use super::cell_set::{self, CellSet};
 use super::problem::Problem;
-use crate::base::resources::{MemoryPool, Meter, Stop};
+use crate::base::{MemoryPool, Meter, Stop};
 use crate::games::sokoban::settings::Metric;
 
 /// The states that one database may have, at the first attempt and at the last.
