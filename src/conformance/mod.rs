@@ -81,6 +81,7 @@ fn solvers_and_analysis_agree_with_a_search_of_every_position() {
             assert_eq!(judgement.result.verdict == Verdict::Optimal, attempt.solving_cost() == optimum, "{context}");
             let (nearest, kept) =
                 (analyser.nearest_optimal(&steps).unwrap(), waste.map_or(steps.len(), |step| step - 1));
+            assert!(!level.puzzle.plainly_fails(&nearest), "{context}");
             // Free steps after the last push belong to no plan of ours.
             let is_ordered = level.puzzle.plan_kind().ordered;
             let follows = nearest.starts_with(&steps[..kept]) || steps.starts_with(&nearest);

@@ -6,8 +6,9 @@ use super::analysis::hints::nearest_first;
 use super::attempt::choose;
 use super::matching::Choice;
 use super::{Attempt, Judge};
+use crate::assignment::Level;
 use crate::base::catch_panic;
-use crate::games::puzzle::Replay;
+use crate::games::puzzle::{OnIllegal, Replay};
 use crate::report::{LevelResult, Verdict};
 
 /// An answer is tried on this many other levels, which keeps a submission's cost linear in its levels.
@@ -40,8 +41,12 @@ pub(super) fn find<'a>(
             let reading = || readings[other].get_or_init(|| choose(theirs.level, answer.text()).0);
             // Reading a failing answer again for every other level would cost more than all the grading.
             let plainly_fails = || {
-                let run = || Replay::run(&*own.level.puzzle, reading().steps().iter().copied(), own.level.on_illegal);
-                own.level.reads_moves_like(theirs.level) && reading().is_sole && run().solving_cost().is_none()
+                let (Level { puzzle, on_illegal, .. }, steps) = (own.level, || reading().steps());
+                let fails = || {
+                    (*on_illegal == OnIllegal::Fail && puzzle.plainly_fails(steps()))
+                        || Replay::run(&**puzzle, steps().iter().copied(), *on_illegal).solving_cost().is_none()
+                };
+                own.level.reads_moves_like(theirs.level) && reading().is_sole && fails()
             };
             let scores_more = || {
                 let attempt = (!plainly_fails()).then(|| Attempt::new(own.level, &answer.source, answer.text()));

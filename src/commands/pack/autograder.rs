@@ -11,8 +11,9 @@ use zip::write::SimpleFileOptions;
 
 use super::{Files, Packed, course_files, lock, open};
 use crate::assignment::{Assignment, Feedback, Level, Overrides, Program, Task, Tests};
-use crate::base::{ByteLimit, Diagnostic, Errors, Points, quoted, write_atomically_with};
+use crate::base::{ByteLimit, Diagnostic, Errors, Points, quoted, write_file};
 use crate::commands::Context;
+use crate::intake;
 use crate::solving::{Reference, plan_files};
 
 const SETUP: &str = include_str!("templates/setup.sh");
@@ -68,16 +69,15 @@ pub(crate) fn autograder(context: &Context<'_>, job: &AutograderJob) -> Result<V
     };
     let programs = [("setup.sh", script(SETUP)), ("run_autograder", script(RUN)), ("grade", binary)];
     files.extend(programs.map(|(name, bytes)| (name.to_owned(), bytes)));
-    write_atomically_with(&job.out, |file| write_zip(file, &files))
-        .map_err(|error| Diagnostic::io("write", &job.out, &error))?;
+    write_file(&job.out, zipped(&files).map_err(|error| Diagnostic::io("write", &job.out, &error))?)?;
     Ok(files.into_keys().collect())
 }
 
 /// An earlier autograder may be replaced, but not a download of submissions under a like name.
 fn check_destination(out: &Path) -> Result<(), Diagnostic> {
-    let archive = || zip::ZipArchive::new(fs::File::open(out).ok()?).ok();
     let lock = format!("specs/{NAME}.lock");
-    if !out.exists() || archive().is_some_and(|archive| archive.index_for_name(&lock).is_some()) {
+    if !out.exists() || (out.is_file() && intake::list(out, None).is_ok_and(|all| all.iter().any(|it| it.name == lock)))
+    {
         return Ok(());
     }
     Err(Diagnostic::about(out, "this exists already, and is not an autograder of grade's")
@@ -185,8 +185,8 @@ fn regrets(assignment: &Assignment, seconds: u32, packages: &[String]) -> Vec<(S
     regrets
 }
 
-fn write_zip(file: &mut fs::File, files: &Files) -> io::Result<()> {
-    let mut zip = zip::ZipWriter::new(io::BufWriter::new(file));
+fn zipped(files: &Files) -> io::Result<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
         // The scripts and the binary lie at the top, and the instructor's files may be programs too.
         let mode = if name.contains('/') && !name.starts_with("support/") { 0o600 } else { 0o700 };
@@ -194,5 +194,5 @@ fn write_zip(file: &mut fs::File, files: &Files) -> io::Result<()> {
         zip.start_file(name, options.unix_permissions(mode))?;
         zip.write_all(bytes)?;
     }
-    zip.finish()?.flush()
+    Ok(zip.finish()?.into_inner())
 }

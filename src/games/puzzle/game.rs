@@ -116,7 +116,7 @@ pub(crate) trait Puzzle: Instructions + PlanNotation + Solvable + Send + Sync {
         None
     }
 
-    /// A test that is far quicker than a replay. `false` proves nothing, and no verdict rests on it.
+    /// A test that is far quicker than a strict replay. `false` proves nothing.
     fn plainly_fails(&self, _steps: &[Step]) -> bool {
         false
     }

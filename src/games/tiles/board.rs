@@ -126,3 +126,7 @@ pub(super) fn check_tiles(size: Size, tiles: &[u16]) -> Result<(), String> {
         _ => Ok(()),
     }
 }
+
+pub(super) fn blank_cell(tiles: &[u16]) -> usize {
+    tiles.iter().position(|&tile| tile == BLANK).unwrap_or_default()
+}

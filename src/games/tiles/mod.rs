@@ -15,7 +15,7 @@ use self::settings::Directions;
 use super::notation::{MoveNotation, NumberedMove};
 use crate::base::COST;
 use crate::games::puzzle::{ActionSet, Moves, PlanKind, Position, Puzzle, Scene, Settings, Step};
-use board::Board;
+use board::{Board, blank_cell};
 use formats::Blanks;
 
 pub(super) struct Tiles;
@@ -73,5 +73,11 @@ impl Puzzle for TilesPuzzle {
             position.apply(Step::going(step.direction()?.opposite())).ok()?;
         }
         Some(position.scene())
+    }
+
+    /// Whether the blank's path leaves the board, or ends elsewhere than in the goal.
+    fn plainly_fails(&self, steps: &[Step]) -> bool {
+        let (size, [start, goal]) = (self.board.size(), [self.board.start(), self.board.goal()].map(blank_cell));
+        steps.iter().try_fold(start, |cell, step| size.neighbour(cell, step.direction()?)) != Some(goal)
     }
 }

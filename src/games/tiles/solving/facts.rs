@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::TilesPuzzle;
-use super::board::{BLANK, Board};
-use super::measures::{self, Bounds, blank_cell, cells_by_tile};
+use super::board::{BLANK, Board, blank_cell};
+use super::measures::{self, Bounds, cells_by_tile};
 use crate::base::{counted, listed, shortened};
 use crate::games::puzzle::{Facts, Measure, PlanNotation, Puzzle};
 

@@ -6,8 +6,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::board::{Board, check_size};
-use super::measures::{blank_cell, cells_by_tile, is_solvable};
+use super::board::{Board, blank_cell, check_size};
+use super::measures::{cells_by_tile, is_solvable};
 use super::{goals, levels, solver};
 use crate::base::{Direction, Size, Stop};
 use crate::games::puzzle::SearchResult;

@@ -3,7 +3,7 @@
 //! `tiles` and `goal` give the tile on each cell, and each holds every tile and the blank once.
 //! No measure counts the blank, since one move shifts both it and a tile.
 
-use super::board::{BLANK, Board, MAX_SIDE};
+use super::board::{BLANK, Board, MAX_SIDE, blank_cell};
 use crate::base::Size;
 
 /// Whether any search on such a board takes less time than preparing for it would.
@@ -147,10 +147,6 @@ pub(super) fn cells_by_tile(tiles: &[u16]) -> Vec<usize> {
         cells[usize::from(tile)] = cell;
     }
     cells
-}
-
-pub(super) fn blank_cell(tiles: &[u16]) -> usize {
-    tiles.iter().position(|&tile| tile == BLANK).unwrap_or_default()
 }
 
 #[cfg(test)]

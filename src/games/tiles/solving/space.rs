@@ -1,7 +1,7 @@
 //! Sliding tiles for the textbook algorithms. A state is the tile on each cell.
 
-use super::board::{BLANK, Board};
-use super::measures::{Bounds, blank_cell};
+use super::board::{BLANK, Board, blank_cell};
+use super::measures::Bounds;
 use crate::base::Direction;
 use crate::games::puzzle::HeuristicKind::{Admissible, CanOverestimate};
 use crate::games::puzzle::{Estimator, Heuristic, Space, Step};

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::automaton::Automaton;
 use crate::base::{Direction, Meter, Stop};
-use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
+use crate::games::tiles::board::{Board, blank_cell};
 
 /// Moves of the blank.
 pub(super) type Moves = Vec<Direction>;
@@ -27,7 +26,7 @@ impl Solution {
 
 /// The tiles after `moves` from the start, and what the moves cost. `None` if one is illegal.
 pub(super) fn play(board: &Board, moves: impl Iterator<Item = Direction>) -> Option<(Vec<u16>, u64)> {
-    let (mut tiles, mut blank, mut cost) = (board.start().to_vec(), measures::blank_cell(board.start()), 0);
+    let (mut tiles, mut blank, mut cost) = (board.start().to_vec(), blank_cell(board.start()), 0);
     for direction in moves {
         let next = board.size().neighbour(blank, direction)?;
         cost += u64::from(board.weight(tiles[next]));

@@ -10,7 +10,7 @@ use std::thread;
 use super::automaton::Automaton;
 use super::bounded_search::{BoundedSearch, CostRange, Moves, Solution, StopCheck};
 use crate::base::{Budget, Direction, Stop};
-use crate::games::tiles::board::Board;
+use crate::games::tiles::board::{Board, blank_cell};
 use crate::games::tiles::solving::measures;
 
 /// Enough subtrees that the largest is a small share of the work.
@@ -114,7 +114,7 @@ impl Iteration {
 
     /// All allowed openings of one length, in order. No plan is shorter, so each lies in one subtree.
     fn prefixes(&self, board: &Board) -> Vec<Moves> {
-        let mut openings = vec![(Moves::new(), measures::blank_cell(board.start()), Automaton::START)];
+        let mut openings = vec![(Moves::new(), blank_cell(board.start()), Automaton::START)];
         for _ in 0..measures::Bounds::in_moves(board).linear_conflict(board.start()) {
             if openings.len() >= SUBTREES {
                 break;

@@ -5,7 +5,7 @@
 use super::bounded_search::BoundedSearch;
 use super::depth_first::{DepthFirst, IncrementalHeuristic};
 use crate::base::{Direction, Random, Size};
-use crate::games::tiles::board::{BLANK, Board};
+use crate::games::tiles::board::{BLANK, Board, blank_cell};
 use crate::games::tiles::solving::measures;
 
 /// A row and a column.
@@ -51,7 +51,7 @@ impl<const WEIGHTED: bool> LinearConflict<WEIGHTED> {
             size,
             homes: tiles.iter().map(home).collect(),
             weights: tiles.iter().filter(|_| WEIGHTED).map(|&tile| board.weight(tile)).collect(),
-            blank: spot(measures::blank_cell(tiles)),
+            blank: spot(blank_cell(tiles)),
             leavers: Default::default(),
             estimate: measures::Bounds::in_cost(board).manhattan(tiles),
         };

@@ -7,8 +7,7 @@ use super::automaton::Automaton;
 use super::bounded_search::{BoundedSearch, CostRange, Moves, Solution, StopCheck};
 use super::ida_star::Schedule;
 use crate::base::{Direction, Stop};
-use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
+use crate::games::tiles::board::{Board, blank_cell};
 
 /// The most tiles held at once while the graph is made, over all positions.
 const MAX_TILES: usize = 4 << 20;
@@ -109,7 +108,7 @@ impl Searcher<'_> {
             held -= known.len();
             for (at, tiles, plan) in open {
                 graph.by_cost.push(at);
-                let blank = measures::blank_cell(&tiles);
+                let blank = blank_cell(&tiles);
                 for direction in Direction::ALL {
                     let Some(cell) = size.neighbour(blank, direction) else { continue };
                     let Some(left) = left.checked_sub(self.board.weight(tiles[cell]).into()) else { continue };

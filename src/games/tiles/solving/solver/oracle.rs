@@ -12,7 +12,7 @@ use super::optimal_plans::{OptimalPlans, SearchFrom, Searcher};
 use super::patterns::{Shape, TableLoader, WeightedLoader};
 use crate::base::{Direction, Meter, Resources, Silent, Stop};
 use crate::games::puzzle::{Effort, Oracle, Step};
-use crate::games::tiles::board::Board;
+use crate::games::tiles::board::{Board, blank_cell};
 use crate::games::tiles::solving::measures::{self, is_tiny};
 
 /// Holds the small tables for all oracles of the process. A memory limit here would make one level's
@@ -80,7 +80,7 @@ impl TilesOracle {
             let first = if is_tiny(size) { None } else { plain(allowance.before_tables) };
             return first.or_else(|| (0..tiers).find_map(with_tier));
         }
-        let Some(shape) = Shape::of(size, measures::blank_cell(goal)) else { return plain(allowance.without_tables) };
+        let Some(shape) = Shape::of(size, blank_cell(goal)) else { return plain(allowance.without_tables) };
         plain(allowance.before_tables).or_else(|| {
             let tier = TableLoader::new(&TABLE_HOLDER, shape).weakest()?;
             attempt(&|tiles| tier.search_from(size, tiles, goal), allowance.with_tables)

@@ -9,6 +9,7 @@ use super::bounded_search::{CostRange, Moves, StopCheck, play};
 use super::iteration::Iteration;
 use super::*;
 use crate::base::{Meter, Random, SearchProgress, Silent};
+use crate::games::tiles::board::blank_cell;
 
 pub(super) const HOUR: Duration = Duration::from_secs(3600);
 
@@ -19,7 +20,7 @@ pub(super) fn shuffled(size: Size, random: &mut Random) -> Vec<u16> {
 }
 
 pub(super) fn moved(size: Size, tiles: &[u16], direction: Direction) -> Option<Vec<u16>> {
-    let (mut tiles, blank) = (tiles.to_vec(), measures::blank_cell(tiles));
+    let (mut tiles, blank) = (tiles.to_vec(), blank_cell(tiles));
     tiles.swap(blank, size.neighbour(blank, direction)?);
     Some(tiles)
 }
@@ -41,7 +42,7 @@ pub(super) fn weighted(board: Board, round: usize, most_bits: usize, random: &mu
 
 /// A legal walk from `tiles` that never undoes its last move.
 pub(super) fn wander(size: Size, tiles: &[u16], moves: usize, random: &mut Random) -> Moves {
-    let (mut plan, mut blank) = (Moves::new(), measures::blank_cell(tiles));
+    let (mut plan, mut blank) = (Moves::new(), blank_cell(tiles));
     while plan.len() < moves {
         let direction = Direction::ALL[random.below(4)];
         let next = size.neighbour(blank, direction);
@@ -90,7 +91,7 @@ impl<'a> Costs<'a> {
     fn moves(&self, tiles: &[u16]) -> impl Iterator<Item = (Direction, u64, Vec<u16>)> {
         Direction::ALL.into_iter().filter_map(|way| {
             let next = moved(self.board.size(), tiles, way)?;
-            Some((way, self.board.weight(next[measures::blank_cell(tiles)]).into(), next))
+            Some((way, self.board.weight(next[blank_cell(tiles)]).into(), next))
         })
     }
 

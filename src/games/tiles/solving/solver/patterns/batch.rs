@@ -14,6 +14,7 @@ use super::database::Database;
 use super::layout::{Cells, Layout, MAX_CELLS, Slide, members};
 use super::shape::View;
 use crate::base::{Direction, Size, Stop};
+use crate::games::tiles::board::blank_cell;
 use crate::games::tiles::solving::measures;
 
 /// Nodes expanded together. More hide more latency, but waste more work past the first plan.
@@ -98,7 +99,7 @@ impl<const G: usize> BatchSearch<G> {
         views: &[View],
         (size, tiles, goal): (Size, &[u16], &[u16]),
     ) -> Option<Box<dyn BoundedSearch>> {
-        let (blank, homes) = (measures::blank_cell(tiles), measures::cells_by_tile(goal));
+        let (blank, homes) = (blank_cell(tiles), measures::cells_by_tile(goal));
         let mut search = Self {
             databases: databases.to_vec(),
             root: Node {

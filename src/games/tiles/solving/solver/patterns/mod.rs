@@ -16,8 +16,7 @@ mod weighted_loader;
 
 use super::bounded_search::BoundedSearch;
 use crate::base::{Budget, Meter, Resources};
-use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures;
+use crate::games::tiles::board::{Board, blank_cell};
 pub(super) use loader::TableLoader;
 pub(super) use shape::Shape;
 pub(super) use upgrades::Upgrades;
@@ -28,7 +27,7 @@ pub(super) fn upgrades<'a>(board: &'a Board, resources: &'a Resources) -> Option
     if board.is_weighted() {
         return Some(Box::new(WeightedLoader::new(board, resources)?));
     }
-    let shape = Shape::of(board.size(), measures::blank_cell(board.goal()))?;
+    let shape = Shape::of(board.size(), blank_cell(board.goal()))?;
     Some(Box::new(PlainUpgrades { board, loader: TableLoader::new(resources, shape) }))
 }
 

@@ -17,6 +17,7 @@ use super::layout::{Cells, MAX_CELLS, members, order_of};
 use super::tier::Tier;
 use super::*;
 use crate::base::{Random, Silent, Size};
+use crate::games::tiles::board::blank_cell;
 
 fn database(resources: &Resources, shape: Shape, homes: Cells) -> Database {
     let pattern = Pattern::new(shape, homes, resources).unwrap();
@@ -67,7 +68,7 @@ fn tables_find_the_same_plan_as_linear_conflict_for_any_goal() {
     for (rows, cols, largest) in [(2, 5, 5), (3, 4, 4), (4, 4, 3), (6, 2, 4), (5, 5, 3)] {
         let size = Size { rows, cols };
         let board = scrambled(size, 28, &mut random);
-        let shape = Shape::of(size, measures::blank_cell(board.goal())).unwrap();
+        let shape = Shape::of(size, blank_cell(board.goal())).unwrap();
         let groups = shape.partition(largest).into_iter();
         let databases = groups.map(|homes| Arc::new(database(&resources, shape, homes))).collect();
         let tables = Tier { shape, databases }.search_from(size, board.start(), board.goal()).unwrap();

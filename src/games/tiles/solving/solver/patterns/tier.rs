@@ -7,7 +7,7 @@ use super::batch::BatchSearch;
 use super::database::Database;
 use super::shape::Shape;
 use crate::base::Size;
-use crate::games::tiles::solving::measures;
+use crate::games::tiles::board::blank_cell;
 
 /// Databases for one [`Shape`] that cover every tile once, without weights.
 pub(in super::super) struct Tier {
@@ -24,7 +24,7 @@ impl Tier {
         goal: &[u16],
     ) -> Option<Box<dyn BoundedSearch>> {
         let groups: Vec<_> = self.databases.iter().map(|one| one.pattern.homes).collect();
-        let views = self.shape.views(size, measures::blank_cell(goal), &groups);
+        let views = self.shape.views(size, blank_cell(goal), &groups);
         let search = match groups.len() {
             ..=2 => BatchSearch::<2>::boxed,
             3 => BatchSearch::<3>::boxed,

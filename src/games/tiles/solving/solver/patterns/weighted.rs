@@ -13,7 +13,7 @@ use super::database::Pattern;
 use super::layout::{Cells, Exits, MAX_CELLS, MAX_TILES, Slide, factorial, members};
 use super::shape::View;
 use crate::base::{Direction, MemoryPool, Meter, Random, Stop, Table, TableBuffer};
-use crate::games::tiles::board::Board;
+use crate::games::tiles::board::{Board, blank_cell};
 use crate::games::tiles::solving::measures;
 
 pub(super) const ENTRY_BYTES: usize = 4;
@@ -162,7 +162,7 @@ impl WeightedPosition {
                     next.map(|next| (next as u8, Slide::new(next, view[cell])));
             }
         }
-        let blank = view[measures::blank_cell(tiles)];
+        let blank = view[blank_cell(tiles)];
         let (mut groups, mut placements, mut sums) = ([[0; MAX_CELLS]; 2], [[Placement::default(); GROUPS]; 2], [0; 2]);
         for (side, partition) in tier.partitions.iter().enumerate() {
             for (group, database) in partition.iter().enumerate() {

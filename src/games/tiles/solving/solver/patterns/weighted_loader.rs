@@ -15,8 +15,8 @@ use super::shape::{Shape, View};
 use super::upgrades::{Upgrades, wait_for};
 use super::weighted::{ENTRY_BYTES, HomeWeights, WeightedDatabase, WeightedPosition, WeightedTier};
 use crate::base::{Budget, Meter, Resources, Sorting, Stop};
-use crate::games::tiles::board::Board;
-use crate::games::tiles::solving::measures::{self, is_tiny};
+use crate::games::tiles::board::{Board, blank_cell};
+use crate::games::tiles::solving::measures::is_tiny;
 
 /// The most placements of one group in each tier. The first holds a whole 8-puzzle.
 const TIER_LIMITS: [u64; 2] = [900_000, 6_500_000];
@@ -50,7 +50,7 @@ pub(in super::super) struct WeightedLoader<'a> {
 impl<'a> WeightedLoader<'a> {
     /// `None` if the board is too large for tables.
     pub(in super::super) fn new(board: &'a Board, resources: &'a Resources) -> Option<Self> {
-        let blank_home = measures::blank_cell(board.goal());
+        let blank_home = blank_cell(board.goal());
         let shape = Shape::upright(board.size(), blank_home)?;
         let view = shape.views(board.size(), blank_home, &[]).into_iter().next()?;
         let mut weights = [0; MAX_CELLS];
