@@ -18,6 +18,7 @@ use super::tier::Tier;
 use super::*;
 use crate::base::{Random, Silent, Size};
 use crate::games::tiles::board::blank_cell;
+use crate::games::tiles::solving::measures;
 
 fn database(resources: &Resources, shape: Shape, homes: Cells) -> Database {
     let pattern = Pattern::new(shape, homes, resources).unwrap();
