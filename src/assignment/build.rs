@@ -148,7 +148,7 @@ fn hide_copies(tasks: &mut [Task]) -> Vec<Diagnostic> {
 }
 
 fn first_file(task: &Task) -> &str {
-    task.levels().next().map_or("", |level| &level.file)
+    task.board().map_or("", |level| &level.file)
 }
 
 fn names(tasks: &[Task], blame: impl Fn(&Task, String) -> Diagnostic) -> Result<Names, Errors> {

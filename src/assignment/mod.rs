@@ -144,6 +144,7 @@ impl Task {
             Boards::Personal(levels) => (None, Some(levels.values())),
             Boards::None => (None, None),
         };
+        // A chain of adapters would be compiled again for each of the many callers.
         std::iter::from_fn(move || shared.take().or_else(|| personal.as_mut()?.next()))
     }
 }

@@ -1,7 +1,7 @@
 //! Stable sorting that is compiled once, and sorted lists in place of B-trees that are only read.
 //!
-//! The standard sorts and B-trees are compiled anew for each type and closure, which made them a fifth of the
-//! release build. A call site here costs a short insertion sort, and long slices share one sort of their indices.
+//! The standard sorts and B-trees are compiled anew for each type and closure, which slows the release build.
+//! A call site here costs a short insertion sort, and long slices share one sort of their indices.
 
 use std::cmp::Ordering;
 

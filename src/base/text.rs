@@ -55,6 +55,7 @@ pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, most: usiz
     list_in_words(shown, more)
 }
 
+/// Not generic, so that it is compiled once.
 fn list_in_words(mut shown: Vec<String>, more: usize) -> String {
     if more > 0 {
         shown.push(format!("{more} more"));

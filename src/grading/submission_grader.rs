@@ -283,7 +283,7 @@ impl<'s> SubmissionGrader<'s, '_> {
     fn without_board(&mut self, task: &Task) -> Mark {
         let message = "there is no board for this student";
         self.flag(Concern::Undecided, task, message);
-        let game = task.levels().next().map(|level| level.game.name().to_owned()).unwrap_or_default();
+        let game = task.board().map(|level| level.game.name().to_owned()).unwrap_or_default();
         let result = LevelResult { game, message: message.to_owned(), ..LevelResult::of_task(task) };
         (result, self.marker.feedback.map(|_| Evidence::default()))
     }

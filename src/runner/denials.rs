@@ -7,7 +7,6 @@
 use std::path::{Path, PathBuf};
 
 use super::confinement::{Access, View};
-use crate::base::sorted_set;
 
 const MAX_PATHS_CHECKED: usize = 1000;
 
@@ -19,7 +18,7 @@ pub(super) fn closed_paths(view: &View, text: &str) -> Vec<PathBuf> {
         is_specific && view.access(path) == Access::Closed && !path.starts_with("/dev")
     };
     let real = paths_in(text).take(MAX_PATHS_CHECKED).filter_map(|path| Path::new(path).canonicalize().ok());
-    sorted_set(real.filter(is_closed))
+    real.filter(is_closed).collect()
 }
 
 /// Whether an error says that the program could not make a file in `/tmp`, which only namespaces give it.

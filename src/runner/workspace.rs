@@ -75,7 +75,7 @@ impl<'a> Workspace<'a> {
         let scratch = Scratch::inside(launcher.scratch.path(), launcher.user).map_err(failure)?;
         let views = launcher.confinement.iter().map(|(_, view)| view);
         let named =
-            views.flat_map(|view| project.sources().flat_map(|text| denials::closed_paths(view, &text))).collect();
+            sorted_set(views.flat_map(|view| project.sources().flat_map(|text| denials::closed_paths(view, &text))));
         let workspace =
             Self { launcher, server: RefCell::default(), scratch, project, named, part: RefCell::default() };
         let program = launcher.setup.program;
@@ -126,8 +126,8 @@ impl<'a> Workspace<'a> {
         }
         self.project.top_doubt.iter().for_each(|doubt| run.leave_open(doubt));
         let Some((method, view)) = &self.launcher.confinement else { return };
-        for path in sorted_set(denials::closed_paths(view, &run.errors()).iter().chain(&self.named)).into_iter().take(5)
-        {
+        let in_errors = denials::closed_paths(view, &run.errors());
+        for path in sorted_set(in_errors.iter().chain(&self.named)).into_iter().take(5) {
             let is_private = view.is_private(path);
             run.denied.push((path.display().to_string(), is_private));
             if !is_private {

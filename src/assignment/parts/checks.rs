@@ -120,7 +120,7 @@ fn key_fault(part: &Part, program: Option<&Program>) -> Option<&'static str> {
 /// Whether each game has the heuristics that the bands name.
 fn level_fault<'a>(part: &Part, tasks: impl Iterator<Item = &'a Task>) -> Option<Diagnostic> {
     part.band_heuristics().next()?;
-    tasks.filter_map(|task| task.levels().next()).find_map(|level| {
+    tasks.filter_map(Task::board).find_map(|level| {
         let ours = level.puzzle.state_space().admissible_heuristics();
         let names: Vec<&str> = [NO_HEURISTIC].into_iter().chain(ours.iter().map(|own| own.name)).collect();
         let unknown = part.band_heuristics().find(|name| !names.contains(name))?;

@@ -10,8 +10,8 @@ pub(super) fn summary(task: &Task, references: &References, is_withdrawn: bool) 
         let bounds = &references.of(level).bounds;
         (bounds.status(), bounds.best_known(task.par), bounds.lower())
     };
-    let first = task.levels().next();
-    let common = first.map(|level| figures(level)).filter(|&first| task.levels().all(|level| figures(level) == first));
+    let first = task.board();
+    let common = first.map(figures).filter(|&first| task.levels().all(|level| figures(level) == first));
     LevelSummary {
         level: task.level_id.clone(),
         part: task.part_id().map(str::to_owned),

@@ -76,8 +76,8 @@ pub(crate) fn autograder(context: &Context<'_>, job: &AutograderJob) -> Result<V
 /// An earlier autograder may be replaced, but not a download of submissions under a like name.
 fn check_destination(out: &Path) -> Result<(), Diagnostic> {
     let lock = format!("specs/{NAME}.lock");
-    if !out.exists() || (out.is_file() && intake::list(out, None).is_ok_and(|all| all.iter().any(|it| it.name == lock)))
-    {
+    let has_lock = || intake::list(out, None).is_ok_and(|entries| entries.iter().any(|entry| entry.name == lock));
+    if !out.exists() || (out.is_file() && has_lock()) {
         return Ok(());
     }
     Err(Diagnostic::about(out, "this exists already, and is not an autograder of grade's")

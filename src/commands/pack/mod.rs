@@ -13,7 +13,7 @@ pub(crate) use kit::{Owners, kits};
 
 use super::Context;
 use crate::assignment::{Assignment, Boards, Bounds, Level, LevelEntry, Lock, STUDENT, Spec, SupportFile, Task, Tests};
-use crate::base::{Diagnostic, Errors, Sorting, safe_name, sorted_set, write_file, yaml};
+use crate::base::{Diagnostic, Errors, Sorting, file_name, safe_name, sorted_set, write_file, yaml};
 use crate::games::puzzle::{Settings, StoredRules};
 use crate::solving::References;
 
@@ -52,9 +52,9 @@ impl<'a> Packed<'a> {
     fn add_to(&self, files: &mut Files, folder: &str, mut entry: LevelEntry) -> LevelEntry {
         let name = safe_name(&self.task.level_id);
         let Some(&(_, first)) = self.boards.first() else { return entry };
-        let path = |folder: &str, student: Option<&str>, file_name: &dyn Fn(&str) -> String| match student {
-            Some(student) => format!("{folder}{name}/{}", file_name(student)),
-            None => format!("{folder}{}", file_name(&name)),
+        let path = |folder: &str, student: Option<&str>, name_file: &dyn Fn(&str) -> String| match student {
+            Some(student) => format!("{folder}{name}/{}", name_file(student)),
+            None => format!("{folder}{}", name_file(&name)),
         };
         // The course's own file takes the plain place, and the board that was redrawn for grade goes below it.
         let (own, given) = (|stem: &str| first.file_name(stem), |stem: &str| first.student_file(stem).0);
@@ -123,7 +123,7 @@ fn course_files(
         let tops = sorted_set(own.iter().filter_map(|file| file.name.split('/').next()));
         part.files = tops.iter().map(|top| format!("../{folder}{top}")).collect();
         if let Some(Tests::Pytest(path)) = &mut part.tests {
-            *path = format!("../{folder}{}", path.rsplit('/').next().unwrap_or_default());
+            *path = format!("../{folder}{}", file_name(path));
         }
         files.extend(own.into_iter().map(|file| (format!("{folder}{}", file.name), file.bytes)));
     }

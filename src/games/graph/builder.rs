@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 
-use super::names::Names;
+use super::names::NameIndex;
 use super::settings::{Goals, Start};
 use crate::base::{ParseError, Snippet, Span, closest, quoted};
 use crate::games::puzzle::Settings;
@@ -94,8 +94,8 @@ type Mention = (String, Option<Span>);
 
 #[derive(Default)]
 pub(super) struct Builder {
-    states: Names,
-    actions: Names,
+    states: NameIndex,
+    actions: NameIndex,
     edges: Vec<(u32, Edge)>,
     start: Option<Mention>,
     goals: Vec<Mention>,

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct NameIndex {
     pub(super) all: Vec<String>,
     short: HashMap<[u8; 12], u32, RandomState>,
     long: HashMap<String, u32, RandomState>,
@@ -21,7 +21,7 @@ fn short_key(name: &str) -> Option<[u8; 12]> {
     Some(key)
 }
 
-impl Names {
+impl NameIndex {
     pub(super) fn find(&self, name: &str) -> Option<u32> {
         short_key(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
     }
@@ -47,7 +47,7 @@ mod tests {
     #[test]
     fn names_that_start_alike_have_places_of_their_own() {
         let all = ["", "a", "a\0", "twelve-bytes", "twelve-bytes!", "twelve-bytes!!", "\u{ff}"];
-        let mut names = Names::default();
+        let mut names = NameIndex::default();
         for _ in 0..2 {
             assert_eq!(all.map(|name| names.add(name)), [0, 1, 2, 3, 4, 5, 6]);
         }

@@ -1,6 +1,6 @@
 //! The rules of sliding tiles, written to be read. The solver has its own moves.
 
-use super::board::{BLANK, Board};
+use super::board::{BLANK, Board, blank_cell};
 use super::settings::Directions;
 use crate::base::{Direction, Size, counted};
 use crate::games::puzzle::{CellView, GridStep, Ground, Piece, Position, Step, Violation};
@@ -22,7 +22,7 @@ impl<'a> TilesPosition<'a> {
 
     pub(super) fn arranged(board: &'a Board, directions: Directions, tiles: &[u16]) -> Self {
         let tiles = tiles.to_vec();
-        let blank = tiles.iter().position(|&tile| tile == BLANK).unwrap_or_default();
+        let blank = blank_cell(&tiles);
         let mut position = Self { board, directions, tiles, blank, misplaced: 0 };
         position.misplaced = position.misplaced_cells().count();
         position

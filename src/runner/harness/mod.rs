@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::assignment::{Level, Program, SearchOrder, SupportFile, Task};
-use crate::base::Source;
+use crate::base::{Source, file_name};
 use crate::grading::parts::trials::TrialSet;
 
 macro_rules! embedded {
@@ -63,7 +63,7 @@ pub(crate) fn pytest_job(program: &Program, task: &Task, staffs: [&[SupportFile]
     let seconds = part.time_limit.unwrap_or(program.time_limit);
     Some(json!({
         "module": program.python,
-        "tests": part.pytest_file()?.rsplit('/').next(),
+        "tests": file_name(part.pytest_file()?),
         "staff_files": staffs.into_iter().flatten().map(|file| &file.name).collect::<Vec<_>>(),
         "case_seconds": seconds,
         "seconds": part.tests.as_ref()?.seconds(seconds),
@@ -72,7 +72,7 @@ pub(crate) fn pytest_job(program: &Program, task: &Task, staffs: [&[SupportFile]
 
 /// The game whose rules are in this file of the harness, or in the bytecode of that file.
 pub(crate) fn game_of(path: &str) -> Option<&str> {
-    let name = path.split_once("grade_harness/games/")?.1.rsplit('/').next()?.split('.').next()?;
+    let name = file_name(path.split_once("grade_harness/games/")?.1).split('.').next()?;
     (!["__init__", "grid", "listed"].contains(&name)).then_some(name)
 }
 

@@ -6,6 +6,7 @@ use crate::assignment::{
     Amount, Assignment, Bounds, Count, Deadline, LatePenalty, Level, Lock, Part, Program, Property, Rubric,
     SearchOrder, Spec, SupportFile, Task, Trial, Within, answer_name,
 };
+use crate::base::yaml::word_for;
 use crate::base::{Sorting, Source, counted, listed, sorted_set};
 use crate::games::puzzle::{Controls, NO_HEURISTIC, OnIllegal};
 use crate::report::handout::{AnswerFile, Block, Handout, HandoutLevel, RuleSection};
@@ -146,12 +147,11 @@ fn has_commands(public: &Assignment) -> bool {
 
 fn level_rules(spec: &Spec, task: &Task, level: &Level) -> Vec<String> {
     let settings = spec.levels[task.entry].settings().over(&spec.settings());
-    let meaning =
-        |text: &str, name: serde_json::Value| format!("{} for {}", code(text), name.as_str().unwrap_or_default());
+    let meaning = |text: &str, name: String| format!("{} for {name}", code(text));
     let mut rules = level.puzzle.instructions();
     rules.extend(level.puzzle.python_terms().filter(|_| spec.parts.iter().flatten().any(Part::needs_our_rules)));
     if level.puzzle.plan_kind().ordered {
-        let words = settings.words.iter().map(|(word, way)| meaning(word, serde_json::json!(way)));
+        let words = settings.words.iter().map(|(word, way)| meaning(word, word_for(way)));
         let words = listed(words, usize::MAX);
         rules.extend((!words.is_empty()).then(|| format!("This course also writes {words}. These come first.")));
         rules.push(match level.on_illegal {
@@ -159,7 +159,7 @@ fn level_rules(spec: &Spec, task: &Task, level: &Level) -> Vec<String> {
             OnIllegal::Skip => "An illegal move is skipped, and costs 1.".to_owned(),
         });
     }
-    let symbols = listed(settings.symbols.iter().map(|(text, it)| meaning(text, serde_json::json!(it))), usize::MAX);
+    let symbols = listed(settings.symbols.iter().map(|(text, it)| meaning(text, word_for(it))), usize::MAX);
     rules.extend((!symbols.is_empty()).then(|| format!("The level files have {symbols}.")));
     rules.extend(
         level.extract.as_ref().map(|it| format!("Only what matches {} is read as the answer.", code(it.as_str()))),
@@ -263,7 +263,7 @@ fn model_rules(part: &Part, tasks: &[&Task]) -> Vec<String> {
         format!(
             "Write {}, your own model of the rules. It takes the text of a level's file, and gives an object with `start`, `is_goal(state)`, and `successors(state)`, which lists `(action, state, cost)`. States are of your choosing. {}",
             code(&format!("{model}(text)")),
-            Vec::from_iter(actions).join(" ")
+            actions.join(" ")
         ),
         format!(
             "On every state that is tried, its actions, their costs and its goal test must be those of the rules. {omitted}"
@@ -320,7 +320,7 @@ fn deadline_rules(Deadline { due, grace, penalty }: &Deadline) -> Vec<String> {
 }
 
 fn level_entry(public: &Assignment, lock: &Lock, first: &Task) -> Option<HandoutLevel> {
-    let level = first.levels().next()?;
+    let level = first.board()?;
     let tasks = || public.tasks.iter().filter(|task| task.has_board() && task.level_id == first.level_id);
     let (kind, locked) = (level.puzzle.plan_kind(), lock.get(level));
     let cost = |cost: u64| counted(cost, kind.unit);

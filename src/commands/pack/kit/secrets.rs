@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::Files;
 use crate::assignment::{Assignment, Level, Spec, SupportFile, Task};
-use crate::base::{ByteLimit, Diagnostic, Snippet, Source, catch_panic};
+use crate::base::{ByteLimit, Diagnostic, Snippet, Source, catch_panic, file_name};
 use crate::games::puzzle::{Piece, Settings};
 use crate::grading::matching::{KIT_FOLDER, WRITTEN_BY_GRADE};
 use crate::intake::{self, Body, Entry, Submission, Upload, When};
@@ -65,7 +65,7 @@ impl<'a> Secrets<'a> {
 
     /// What is given away by a file that the spec lists, which lies at `path`.
     pub(super) fn in_file(&self, path: &str, bytes: &[u8]) -> Vec<Diagnostic> {
-        let name = path.rsplit('/').next().unwrap_or(path).trim_start_matches('.').to_owned();
+        let name = file_name(path).trim_start_matches('.').to_owned();
         let found = self.in_entry(Entry { path: path.to_owned(), name, body: Body::Memory(bytes.into()) }, true);
         found.into_iter().map(|leak| leak.help("take it out, or leave the file out of what students get")).collect()
     }

@@ -4,7 +4,7 @@ use super::ParsedTiles;
 use crate::base::{Direction, ParseError, Snippet, quoted};
 use crate::games::level_text::SavedGame;
 use crate::games::puzzle::{Plan, Step};
-use crate::games::tiles::board::{BLANK, Board, check_size, check_tiles};
+use crate::games::tiles::board::{Board, blank_cell, check_size, check_tiles};
 use crate::games::tiles::goals;
 use crate::games::tiles::settings::Goal;
 
@@ -36,7 +36,7 @@ fn moves(saved: &SavedGame<'_>, board: &Board) -> Result<Plan, ParseError> {
     if saved.size != size || start(saved)? != board.start() {
         return Err(ParseError::new(saved.description.span(), "this saved game is of another board"));
     }
-    let (mut row, mut col) = size.row_col(board.start().iter().position(|&tile| tile == BLANK).unwrap_or(0));
+    let (mut row, mut col) = size.row_col(blank_cell(board.start()));
     let mut moves = Plan::default();
     for step in &saved.moves {
         let place = step.text.strip_prefix('M').and_then(|place| saved.row_col(place));
